@@ -1,0 +1,33 @@
+glassforge_layer(core LINKS CURL::libcurl OpenSSL::Crypto ZLIB::ZLIB pugixml::pugixml ${ZIP_LIBRARY})
+target_include_directories(glassforge_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+target_include_directories(glassforge_core SYSTEM PRIVATE ${ZIP_INCLUDE_DIR})
+target_link_libraries(glassforge_core PUBLIC fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
+target_compile_features(glassforge_core PUBLIC cxx_std_20)
+target_compile_definitions(glassforge_core PRIVATE GLASSFORGE_VERSION="${PROJECT_VERSION}")
+
+glassforge_layer(learn USES core LINKS Eigen3::Eigen hwy::hwy)
+
+glassforge_layer(alloy USES learn LINKS Eigen3::Eigen hwy::hwy)
+
+glassforge_layer(atoms USES core LINKS hwy::hwy)
+
+glassforge_layer(analysis USES atoms learn LINKS Eigen3::Eigen hwy::hwy ${VORO_LIBRARY})
+target_include_directories(glassforge_analysis SYSTEM PRIVATE ${VORO_INCLUDE_DIR})
+
+glassforge_layer(md USES atoms LINKS Eigen3::Eigen hwy::hwy)
+
+glassforge_layer(lab USES md analysis LINKS tomlplusplus::tomlplusplus)
+
+glassforge_layer(report USES core)
+
+glassforge_layer(commands USES alloy lab report)
+
+# commands/NAME_command.cpp defines NAME_command(); the registry lists them all.
+file(GLOB command_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/commands
+     commands/*_command.cpp)
+list(TRANSFORM command_files REPLACE "\\.cpp$" "()" OUTPUT_VARIABLE calls)
+list(TRANSFORM calls REPLACE "(.+)" "Command \\1" OUTPUT_VARIABLE declarations)
+list(JOIN calls ", " calls)
+string(APPEND declarations ";")
+configure_file(${PROJECT_SOURCE_DIR}/cmake/registry.cpp.in registry.cpp @ONLY)
+target_sources(glassforge_commands PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/registry.cpp)
