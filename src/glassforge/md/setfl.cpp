@@ -1,0 +1,185 @@
+// The DYNAMO setfl format, as LAMMPS's eam/alloy and eam/fs styles read it: three comment lines,
+// the elements, the grids, then for each element a heading, F(rho) and its densities, then r phi(r)
+// for each pair. Every table starts on a new line.
+
+#include <algorithm>
+#include <cctype>
+
+#include "glassforge/core/text.hpp"
+#include "glassforge/md/potential.hpp"
+
+namespace glassforge::md {
+namespace {
+
+constexpr std::size_t kLargestPotentialBytes = std::size_t{1} << 29;
+constexpr std::int64_t kMostSetflElements = 64;
+constexpr std::int64_t kMostTablePoints = 10'000'000;
+constexpr double kLongestCutoff_A = 30;
+
+/// Walks the lines that hold something other than a comment.
+class SetflLines {
+ public:
+  explicit SetflLines(const Path& path) : reader_(path) {
+    for (int line = 0; line < 3; ++line) reader_.next();
+    advance();
+  }
+
+  const LineReader& reader() const { return reader_; }
+  /// Empty at the end of the file.
+  const std::vector<std::string_view>& words() const { return words_; }
+
+  void advance() {
+    words_.clear();
+    while (words_.empty()) {
+      const auto line = reader_.next();
+      if (!line) return;
+      split_words(line->substr(0, line->find('#')), words_);
+    }
+  }
+
+  double number(std::size_t word, std::string_view what) const {
+    if (word >= words_.size()) reader_.refuse("{} is missing; is the file cut short?", what);
+    auto value = parse_number(words_[word]);
+    if (!value) {  // Fortran writes 1.5D-03.
+      std::string text = lowercase(words_[word]);
+      std::replace(text.begin(), text.end(), 'd', 'e');
+      value = parse_number(text);
+    }
+    if (!value) reader_.refuse("expected {}, found {}", what, excerpt(words_[word]));
+    return *value;
+  }
+
+  double positive(std::size_t word, std::string_view what) const {
+    const double value = number(word, what);
+    if (value <= 0) reader_.refuse("{} is {}, but must be positive", what, value);
+    return value;
+  }
+
+  std::size_t points(std::size_t word) const {
+    const double count = number(word, "the number of points in a table");
+    if (count < 5 || count > kMostTablePoints || count != static_cast<std::int64_t>(count)) {
+      reader_.refuse("a table of {} points; it must have 5 to {}", count, kMostTablePoints);
+    }
+    return static_cast<std::size_t>(count);
+  }
+
+  /// What is left of the table's last line is dropped.
+  Spline table(std::size_t points, double step, const std::string& what) {
+    const std::string value_of = "a value of " + what;
+    std::vector<double> values;
+    while (values.size() < points) {
+      if (words_.empty()) {
+        reader_.refuse("the file ends after {} of the {} values of {}; fetch a whole copy",
+                       values.size(), points, what);
+      }
+      for (std::size_t word = 0; word < words_.size() && values.size() < points; ++word) {
+        values.push_back(number(word, value_of));
+      }
+      advance();
+    }
+    return {values, step};
+  }
+
+ private:
+  LineReader reader_;
+  std::vector<std::string_view> words_;
+};
+
+struct SetflGrids {
+  std::size_t density_points;
+  double density_step;
+  std::size_t distance_points;
+  double distance_step;
+};
+
+std::vector<std::string> read_setfl_symbols(SetflLines& lines) {
+  const auto& words = lines.words();
+  const auto count = words.empty() ? std::nullopt : parse_integer(words[0]);
+  if (!count || *count < 1 || *count > kMostSetflElements || *count != std::ssize(words) - 1) {
+    lines.reader().refuse(
+        "expected the number of elements (up to {}) and their symbols, such as '2 Cu Zr', after "
+        "three comment lines; only eam/alloy and eam/fs files can be read",
+        kMostSetflElements);
+  }
+  std::vector<std::string> symbols;
+  for (std::size_t word = 1; word < words.size(); ++word) {
+    std::string symbol = lowercase(words[word]);
+    symbol[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(symbol[0])));
+    if (std::find(symbols.begin(), symbols.end(), symbol) != symbols.end()) {
+      lines.reader().refuse("{} is listed twice", excerpt(symbol));
+    }
+    symbols.push_back(symbol);
+  }
+  lines.advance();
+  return symbols;
+}
+
+/// Nothing in the header tells eam/fs from eam/alloy, but it has far more values.
+bool has_finnis_sinclair_size(std::string_view text, std::size_t species, const SetflGrids& grids) {
+  std::size_t values = 0;
+  std::vector<std::string_view> words;
+  const auto lines = split(text, '\n');
+  for (std::size_t line = 5; line < lines.size(); ++line) {
+    split_words(lines[line].substr(0, lines[line].find('#')), words);
+    values += words.size();
+  }
+  const std::size_t alloy_values = species * (grids.density_points + grids.distance_points + 4) +
+                                   species * (species + 1) / 2 * grids.distance_points;
+  // Half a table's leeway, so that a cut eam/fs file is not taken for a whole eam/alloy one.
+  return species > 1 && values > alloy_values + grids.distance_points / 2;
+}
+
+}  // namespace
+
+Potential read_setfl(const Path& path) {
+  const std::string text = read_file(path, kLargestPotentialBytes);
+  Potential potential;
+  potential.name = path.filename().string();
+  potential.checksum = sha256(text);
+
+  SetflLines lines(path);
+  potential.symbols = read_setfl_symbols(lines);
+  const SetflGrids grids{lines.points(0), lines.positive(1, "the density step"), lines.points(2),
+                         lines.positive(3, "the distance step")};
+  potential.cutoff_A = lines.positive(4, "the cutoff");
+  if (potential.cutoff_A > kLongestCutoff_A) {
+    lines.reader().refuse("a cutoff of {} Å; the limit is {} Å", potential.cutoff_A,
+                          kLongestCutoff_A);
+  }
+  lines.advance();
+
+  const std::size_t species = potential.species();
+  potential.density_depends_on_host = has_finnis_sinclair_size(text, species, grids);
+  const auto distance_table = [&](const std::string& what) {
+    return lines.table(grids.distance_points, grids.distance_step, what);
+  };
+  for (const std::string& symbol : potential.symbols) {
+    const double number = lines.number(0, "the atomic number of " + symbol);
+    if (number < 0 || number > 200 || number != static_cast<int>(number)) {
+      lines.reader().refuse(
+          "expected the atomic number of {}, found {}; a table above is too long "
+          "or too short",
+          symbol, number);
+    }
+    potential.masses_amu.push_back(lines.positive(1, "the mass of " + symbol));
+    lines.advance();
+    potential.embedding_tables.push_back(
+        lines.table(grids.density_points, grids.density_step, "the embedding energy of " + symbol));
+    for (std::size_t host = 0; host < (potential.density_depends_on_host ? species : 1); ++host) {
+      potential.density_tables.push_back(distance_table("the density of " + symbol));
+    }
+  }
+  for (std::size_t a = 0; a < species; ++a) {
+    for (std::size_t b = 0; b <= a; ++b) {
+      potential.scaled_pair_tables.push_back(distance_table(
+          fmt::format("the {}-{} pair energy", potential.symbols[a], potential.symbols[b])));
+    }
+  }
+  if (!lines.words().empty()) {
+    lines.reader().refuse("{} follows the last table; only eam/alloy and eam/fs files can be read",
+                          excerpt(lines.words()[0]));
+  }
+  return potential;
+}
+
+}  // namespace glassforge::md
