@@ -15,3 +15,14 @@ find_path(VORO_INCLUDE_DIR voro++.hh PATH_SUFFIXES voro++ REQUIRED)
 find_library(VORO_LIBRARY voro++ REQUIRED)
 find_path(ZIP_INCLUDE_DIR zip.h REQUIRED)
 find_library(ZIP_LIBRARY zip REQUIRED)
+
+# Plotly's browser bundle comes with its Python package: pip's, conda's or Debian's.
+find_package(Python 3.10 COMPONENTS Interpreter)
+if(Python_FOUND AND NOT PLOTLY_SCRIPT)
+  execute_process(
+    COMMAND ${Python_EXECUTABLE} -c
+            "import importlib.util as u; print(u.find_spec('plotly').submodule_search_locations[0])"
+    OUTPUT_VARIABLE plotly_package OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+endif()
+find_file(PLOTLY_SCRIPT NAMES plotly.min.js plotly.js
+          PATHS ${plotly_package}/package_data /usr/share/python3-plotly NO_DEFAULT_PATH REQUIRED)

@@ -19,6 +19,9 @@ glassforge_layer(md USES atoms LINKS Eigen3::Eigen hwy::hwy)
 glassforge_layer(lab USES md analysis LINKS tomlplusplus::tomlplusplus)
 
 glassforge_layer(report USES core)
+glassforge_embed(report plotly_script ${PLOTLY_SCRIPT})
+glassforge_embed(report page_script ${CMAKE_CURRENT_SOURCE_DIR}/report/page.js)
+glassforge_embed(report page_style ${CMAKE_CURRENT_SOURCE_DIR}/report/page.css)
 
 glassforge_layer(commands USES alloy lab report)
 

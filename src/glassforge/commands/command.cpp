@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "glassforge/commands/report_record.hpp"
+#include "glassforge/report/page.hpp"
+
 namespace glassforge::commands {
 namespace {
 
@@ -62,6 +65,15 @@ Result execute(const Command& command, Values values, Monitor& monitor) {
   if (arguments.wants_report()) require_new_file(arguments.path("report"), arguments.overwrite());
 
   Result result = command.run(arguments, context);
+  if (arguments.wants_report()) {
+    write_file(arguments.path("report"),
+               report::to_html({.title = "glassforge " + command.name,
+                                .summary = command.summary,
+                                .record = report_record(command, arguments),
+                                .notes = result.notes,
+                                .charts = result.charts,
+                                .tables = result.tables}));
+  }
   result.tables = chosen_tables(command, arguments, std::move(result.tables));
   return result;
 }

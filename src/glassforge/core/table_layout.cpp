@@ -1,4 +1,4 @@
-// Lays a table out for a terminal.
+// Lays a table out for people.
 
 #include <fmt/format.h>
 
@@ -42,29 +42,13 @@ std::string shown_cell(const Column& column, std::size_t row) {
   return format_rounded(value, column.digits);
 }
 
-bool is_interval_end(const Table& table, std::string_view name) {
-  if (!name.ends_with("_low") && !name.ends_with("_high")) return false;
-  const std::string value(name.substr(0, name.rfind('_')));
-  return table.find(value) && table.find(value + "_low") && table.find(value + "_high");
-}
-
 std::vector<ShownColumn> shown_columns(const Table& table) {
   std::vector<ShownColumn> shown;
   for (const Column& column : table.columns) {
-    if (column.detail || is_interval_end(table, column.name)) continue;
-    const Column* low = table.find(column.name + "_low");
-    const Column* high = table.find(column.name + "_high");
-    ShownColumn& added = shown.emplace_back();
-    added.flush_left = column.kind == Column::Kind::text;
-    added.cells.push_back(column.name);
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-      std::string cell = shown_cell(column, row);
-      if (low && high && low->kind == Column::Kind::number && std::isfinite(low->numbers[row])) {
-        cell += fmt::format(" [{}, {}]", format_rounded(low->numbers[row], column.digits),
-                            format_rounded(high->numbers[row], column.digits));
-      }
-      added.cells.push_back(cell.empty() ? "-" : cell);
-    }
+    if (column.detail || is_interval_end(table, column)) continue;
+    ShownColumn& added = shown.emplace_back(
+        ShownColumn{cells_for_people(table, column), column.kind == Column::Kind::text});
+    added.cells.insert(added.cells.begin(), column.name);
     measure(added);
   }
   return shown;
@@ -106,6 +90,32 @@ void write_block(const std::vector<const ShownColumn*>& block, const TextSink& s
 }
 
 }  // namespace
+
+bool is_interval_end(const Table& table, const Column& column) {
+  if (!column.name.ends_with("_low") && !column.name.ends_with("_high")) return false;
+  const std::string value = column.name.substr(0, column.name.rfind('_'));
+  const auto holds_numbers = [&](const std::string& name) {
+    const Column* found = table.find(name);
+    return found != nullptr && found->kind != Column::Kind::text;
+  };
+  return holds_numbers(value) && holds_numbers(value + "_low") && holds_numbers(value + "_high");
+}
+
+std::vector<std::string> cells_for_people(const Table& table, const Column& column) {
+  const Column* low = table.find(column.name + "_low");
+  const Column* high = table.find(column.name + "_high");
+  const bool has_interval = low != nullptr && is_interval_end(table, *low);
+  std::vector<std::string> cells;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    std::string cell = shown_cell(column, row);
+    if (has_interval && std::isfinite(low->numbers[row])) {
+      cell += fmt::format(" [{}, {}]", format_rounded(low->numbers[row], column.digits),
+                          format_rounded(high->numbers[row], column.digits));
+    }
+    cells.push_back(cell.empty() ? "-" : cell);
+  }
+  return cells;
+}
 
 void write_aligned(const Table& table, const TextSink& sink) {
   std::vector<ShownColumn> columns = shown_columns(table);
