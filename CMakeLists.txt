@@ -3,6 +3,7 @@ project(glassforge VERSION 0.1.0 LANGUAGES CXX)
 
 option(GLASSFORGE_TESTS "Build the tests" OFF)
 option(GLASSFORGE_BENCH "Build the benchmark programs" OFF)
+option(GLASSFORGE_PYTHON "Build the Python module" OFF)
 option(GLASSFORGE_CUDA "Build the CUDA back end" OFF)
 option(CMAKE_UNITY_BUILD "Compile each layer as one file, which is several times quicker" ON)
 
@@ -22,12 +23,17 @@ add_compile_options(
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
+set(GLASSFORGE_LAYERS core learn alloy atoms analysis md lab report commands)
 add_subdirectory(src/glassforge)
 
 add_executable(glassforge_cli cli/main.cpp cli/terminal.cpp)
 set_target_properties(glassforge_cli PROPERTIES OUTPUT_NAME glassforge)
 target_link_libraries(glassforge_cli PRIVATE glassforge_commands CLI11::CLI11)
 target_compile_options(glassforge_cli PRIVATE -O1)
+
+if(NOT SKBUILD)
+  include(cmake/Install.cmake)
+endif()
 
 if(GLASSFORGE_TESTS)
   enable_testing()

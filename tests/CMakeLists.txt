@@ -6,7 +6,7 @@ target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(test_support PRIVATE GLASSFORGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC glassforge_core GTest::gmock GTest::gtest_main rapidcheck)
 
-foreach(layer core learn alloy atoms analysis md lab report commands)
+foreach(layer IN LISTS GLASSFORGE_LAYERS)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   if(sources)
     add_executable(${layer}_tests ${sources})

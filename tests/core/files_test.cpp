@@ -1,5 +1,6 @@
 #include "glassforge/core/files.hpp"
 
+#include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
 #include "support/files.hpp"

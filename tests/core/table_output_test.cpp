@@ -1,5 +1,6 @@
 #include "glassforge/core/table_output.hpp"
 
+#include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
 #include <cmath>

@@ -54,7 +54,9 @@ std::string describe_input_file(const Path& path) {
 std::vector<std::pair<std::string, std::string>> report_record(const Command& command,
                                                                const Arguments& arguments) {
   std::vector<std::pair<std::string, std::string>> record = {
-      {"Command", "glassforge " + command.name}, {"Defaults", ""}, {"Version", std::string(version())}};
+      {"Command", "glassforge " + command.name},
+      {"Defaults", ""},
+      {"Version", std::string(version())}};
   for (const Option& option : all_options(command)) {
     const std::vector<Value>& values = arguments.values(option.name);
     record[arguments.given(option.name) ? 0 : 1].second += as_typed(option, values);

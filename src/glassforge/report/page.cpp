@@ -103,18 +103,12 @@ Json chart_json(const Chart& chart) {
     }
   }
   const std::string thinned = stride > 1 ? fmt::format(" One point in {} is drawn.", stride) : "";
-  return {{"title", chart.title},
-          {"caption", chart.caption + thinned},
-          {"xTitle", chart.x_title},
-          {"yTitle", chart.y_title},
-          {"zTitle", chart.z_title},
-          {"valueTitle", chart.value_title},
-          {"logX", chart.log_x},
-          {"logY", chart.log_y},
-          {"equalAxes", chart.equal_axes},
-          {"signedValues", chart.signed_values},
-          {"small", chart.small},
-          {"series", std::move(all_series)},
+  return {{"title", chart.title},          {"caption", chart.caption + thinned},
+          {"xTitle", chart.x_title},       {"yTitle", chart.y_title},
+          {"zTitle", chart.z_title},       {"valueTitle", chart.value_title},
+          {"logX", chart.log_x},           {"logY", chart.log_y},
+          {"equalAxes", chart.equal_axes}, {"signedValues", chart.signed_values},
+          {"small", chart.small},          {"series", std::move(all_series)},
           {"csv", to_csv(points)}};
 }
 
@@ -146,7 +140,8 @@ Json table_json(const Table& whole) {
           {"csv", to_csv(table)}};
 }
 
-// "<" can only stand inside a JSON string, where its escape means the same and cannot end the block.
+// "<" can only stand inside a JSON string, where its escape means the same and cannot end the
+// block.
 std::string script_safe(const Json& data) {
   std::string safe;
   for (const char c : data.dump(-1, ' ', false, Json::error_handler_t::replace)) {
@@ -162,8 +157,8 @@ std::string script_safe(const Json& data) {
 }  // namespace
 
 std::string to_html(const Page& page) {
-  Json data = {{"title", page.title},     {"summary", page.summary}, {"record", Json::array()},
-               {"notes", Json::array()},  {"charts", Json::array()}, {"tables", Json::array()}};
+  Json data = {{"title", page.title},    {"summary", page.summary}, {"record", Json::array()},
+               {"notes", Json::array()}, {"charts", Json::array()}, {"tables", Json::array()}};
   for (const auto& [name, text] : page.record) data["record"].push_back(Json::array({name, text}));
   for (const std::string& note : page.notes) data["notes"].push_back(note);
   for (const Chart& chart : page.charts) data["charts"].push_back(chart_json(chart));
