@@ -1,5 +1,7 @@
 #include "glassforge/atoms/box.hpp"
 
+#include <algorithm>
+
 #include "glassforge/core/error.hpp"
 
 namespace glassforge::atoms {
@@ -8,6 +10,11 @@ Vec3 Box::edge(std::size_t axis) const {
   Vec3 share;
   share[axis] = 1;
   return from_edges(share);
+}
+
+std::array<Vec3, 2> Box::bounds() const {
+  return {origin + Vec3{std::min(xy, 0.0) + std::min(xz, 0.0), std::min(yz, 0.0), 0},
+          origin + lengths + Vec3{std::max(xy, 0.0) + std::max(xz, 0.0), std::max(yz, 0.0), 0}};
 }
 
 Vec3 Box::widths() const {

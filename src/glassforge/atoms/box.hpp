@@ -39,6 +39,9 @@ struct Box {
   Vec3 fractional(const Vec3& position) const { return in_edges(position - origin); }
   Vec3 cartesian(const Vec3& fraction) const { return origin + from_edges(fraction); }
 
+  /// The lowest and highest corners of the orthogonal box around this one.
+  std::array<Vec3, 2> bounds() const;
+
   /// The distances between opposite faces.
   Vec3 widths() const;
 

@@ -37,6 +37,8 @@ struct Frame {
   std::vector<Image> images;         ///< Box crossings so far; empty if unknown.
   std::optional<std::int64_t> step;
   std::optional<double> time_fs;
+  /// False for a dump without ids, whose rows may be other atoms in each frame.
+  bool has_own_ids = true;
 
   std::size_t size() const { return positions.size(); }
 

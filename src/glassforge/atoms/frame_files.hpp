@@ -26,7 +26,7 @@ class FrameParser;
 /// Streams the frames of a file, whose format is told from its content.
 class FrameReader {
  public:
-  explicit FrameReader(const Path& path, ReadOptions options = {});
+  explicit FrameReader(const Path& path, const ReadOptions& options = {});
   ~FrameReader();
 
   /// Nothing after the last complete frame. A file without one is refused.

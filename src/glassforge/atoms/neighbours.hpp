@@ -78,10 +78,13 @@ class NeighbourSearch {
     int cells = 1;
 
     int cell_of(double coordinate) const;
-    double gap(double coordinate, int own_cell, int cell) const;
+    double gap(double coordinate, int cell) const;
   };
 
-  void lay_out_grid(const Box& box, std::span<const Vec3> positions);
+  void lay_out_grid(const Box& box, std::size_t atoms);
+  std::size_t row_start(std::size_t layer, std::size_t row) const {
+    return (layer * rulers_[1].cells + row) * rulers_[0].cells;
+  }
 
   double reach_;
   std::array<Ruler, 3> rulers_;

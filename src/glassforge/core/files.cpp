@@ -85,6 +85,12 @@ LineReader::LineReader(Path path) : path_(std::move(path)), file_(open_for_readi
   }
 }
 
+double LineReader::fraction_read() const {
+  std::error_code no_size;
+  const auto stored_bytes = std::filesystem::file_size(path_, no_size);
+  return no_size || stored_bytes == 0 ? 0 : 1.0 * gzoffset(file_.get()) / stored_bytes;
+}
+
 bool LineReader::refill() {
   buffer_.erase(0, unread_);
   unread_ = 0;

@@ -36,6 +36,8 @@ class LineReader {
   std::size_t line_number() const { return line_number_; }
   /// False if the last line stopped without a line ending, as in a file still being written.
   bool line_was_ended() const { return line_was_ended_; }
+  /// Of the bytes on disk, for progress; 0 for a pipe.
+  double fraction_read() const;
 
   /// Throws "path:line: message".
   template <typename... Args>
