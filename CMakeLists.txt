@@ -31,6 +31,10 @@ set_target_properties(glassforge_cli PROPERTIES OUTPUT_NAME glassforge)
 target_link_libraries(glassforge_cli PRIVATE glassforge_commands CLI11::CLI11)
 target_compile_options(glassforge_cli PRIVATE -O1)
 
+if(GLASSFORGE_PYTHON)
+  add_subdirectory(python)
+endif()
+
 if(NOT SKBUILD)
   include(cmake/Install.cmake)
 endif()

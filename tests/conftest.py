@@ -3,6 +3,7 @@
 import io
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -10,6 +11,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("GLASSFORGE_BUILD", ROOT / "build")).resolve()
+sys.path.insert(0, str(BUILD / "python"))
 
 
 class Program:
