@@ -24,6 +24,8 @@ struct Column {
   int digits = 4;
   /// Left out of the terminal's table, to keep it short.
   bool detail = false;
+  /// Stands for a long name in the terminal's table.
+  std::string heading;
 
   std::size_t size() const { return kind == Kind::text ? texts.size() : numbers.size(); }
 };

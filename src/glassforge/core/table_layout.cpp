@@ -48,7 +48,7 @@ std::vector<ShownColumn> shown_columns(const Table& table) {
     if (column.detail || is_interval_end(table, column)) continue;
     ShownColumn& added = shown.emplace_back(
         ShownColumn{cells_for_people(table, column), column.kind == Column::Kind::text});
-    added.cells.insert(added.cells.begin(), column.name);
+    added.cells.insert(added.cells.begin(), column.heading.empty() ? column.name : column.heading);
     measure(added);
   }
   return shown;
