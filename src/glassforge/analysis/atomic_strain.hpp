@@ -12,7 +12,7 @@ struct AtomicStrain {
   double cutoff_A = 0;
   /// The von Mises invariant of each atom's Green-Lagrange strain.
   std::vector<double> shear_strain;
-  /// The mean over each atom's neighbours of the squared non-affine displacement.
+  /// The sum over each atom's neighbours of the squared non-affine displacement (Falk and Langer).
   std::vector<double> d2min_A2;
   double mean_shear_strain = 0;
   double mean_d2min_A2 = 0;

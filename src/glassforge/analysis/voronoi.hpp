@@ -28,6 +28,8 @@ struct VoronoiCell {
   VoronoiIndex index{};
   /// Larger faces included.
   std::uint16_t faces = 0;
+
+  double five_fold_symmetry() const { return faces > 0 ? 1.0 * index[2] / faces : 0; }
 };
 
 struct Voronoi {

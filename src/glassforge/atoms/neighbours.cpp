@@ -153,12 +153,21 @@ void NeighbourSearch::find_sites(std::size_t atom, double radius, Layers layers,
                                  SiteHits& hits) const {
   assert(radius <= reach_);
   const Vec3 centre = sites_.position(home_sites_[atom]);
-  const auto& [along, across, up] = rulers_;
-  const double range = kGridSlack * radius;
   const int own = home_layers_[atom];
-  const int first_layer = layers == Layers::all ? up.cell_of(centre.z - range)
-                                                : own + (layers == Layers::above ? 1 : 0);
-  const int last_layer = layers == Layers::own ? own : up.cell_of(centre.z + range);
+  if (layers == Layers::all) return find_sites_near(centre, radius, hits);
+  if (layers == Layers::own) return scan_layers(centre, radius, own, own, hits);
+  scan_layers(centre, radius, own + 1, rulers_[2].cell_of(centre.z + kGridSlack * radius), hits);
+}
+
+void NeighbourSearch::find_sites_near(const Vec3& centre, double radius, SiteHits& hits) const {
+  scan_layers(centre, radius, rulers_[2].cell_of(centre.z - kGridSlack * radius),
+              rulers_[2].cell_of(centre.z + kGridSlack * radius), hits);
+}
+
+void NeighbourSearch::scan_layers(const Vec3& centre, double radius, int first_layer,
+                                  int last_layer, SiteHits& hits) const {
+  const auto [along, across, up] = rulers_;
+  const double range = kGridSlack * radius;
   const int first_row = across.cell_of(centre.y - range);
   const int last_row = across.cell_of(centre.y + range);
 

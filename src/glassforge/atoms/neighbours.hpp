@@ -64,6 +64,9 @@ class NeighbourSearch {
   /// As around(), but the atom's own site is among the hits.
   void find_sites(std::size_t atom, double radius, Layers layers, SiteHits& hits) const;
 
+  /// The sites in a sphere of any size and place. Beyond the reach from the box there are none.
+  void find_sites_near(const Vec3& centre, double radius, SiteHits& hits) const;
+
   const Sites& sites() const { return sites_; }
   std::size_t site_of(std::size_t atom) const { return home_sites_[atom]; }
   /// Visiting atoms in this order keeps their neighbours in the cache.
@@ -81,6 +84,8 @@ class NeighbourSearch {
     double gap(double coordinate, int cell) const;
   };
 
+  void scan_layers(const Vec3& centre, double radius, int first_layer, int last_layer,
+                   SiteHits& hits) const;
   void lay_out_grid(const Box& box, std::size_t atoms);
   std::size_t row_start(std::size_t layer, std::size_t row) const {
     return (layer * rulers_[1].cells + row) * rulers_[0].cells;
