@@ -21,7 +21,11 @@ Measurement merge_repeats(const std::vector<const Measurement*>& repeats) {
     merged[property] = (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
   }
   for (const Measurement* row : repeats) {
-    merged.glass = std::max(merged.glass, row->glass);
+    // Failing as a ribbon says more than failing in bulk.
+    const bool says_less = row->glass == GlassClass::not_bulk && merged.glass;
+    if (row->glass && !says_less) {
+      merged.glass = merged.glass == GlassClass::not_bulk ? row->glass : std::max(merged.glass, row->glass);
+    }
     merged.sources.insert(merged.sources.end(), row->sources.begin(), row->sources.end());
   }
   std::sort(merged.sources.begin(), merged.sources.end());
@@ -31,6 +35,19 @@ Measurement merge_repeats(const std::vector<const Measurement*>& repeats) {
 }
 
 }  // namespace
+
+bool Measurement::empty() const {
+  return !glass && std::all_of(values.begin(), values.end(), [](double v) { return std::isnan(v); });
+}
+
+std::optional<std::pair<Property, Property>> disordered_temperatures(const Measurement& row) {
+  using enum Property;
+  constexpr double kScatter_K = 30;
+  for (const auto& [lower, higher] : {std::pair{Tg, Tx}, {Tx, Tl}, {Tg, Tl}}) {
+    if (row[lower] > row[higher] + kScatter_K) return std::pair{lower, higher};
+  }
+  return {};
+}
 
 Measurements merge(std::span<const Measurement> rows) {
   std::unordered_map<std::string, std::size_t> place_of_key;

@@ -18,7 +18,8 @@ void affine(Block<const float> inputs, const FloatMatrix& weights, const FloatMa
   for (std::size_t i = 0; i < inputs.rows; ++i) {
     std::copy_n(bias.storage().data(), bias.stride(), result.row(i).data());
   }
-  multiply(inputs, weights.block(), result.block(), Update::add);
+  multiply(inputs, weights.block().part(0, 0, inputs.columns, weights.columns()), result.block(),
+           Update::add);
 }
 
 void transpose(Block<const float> matrix, FloatMatrix& result) {
