@@ -32,7 +32,8 @@ TEST(Elements, MixingEnthalpiesAreThePublishedOnes) {
 
 /// Columns from different packages must describe the same solid, in the units of their names.
 TEST(Elements, PropertiesOfMetalsAgreeWithEachOther) {
-  for (const char* symbol : {"Be", "Mg", "Al", "Ti", "Fe", "Cu", "Zr", "Mo", "La", "Hf", "W", "Au"}) {
+  for (const char* symbol :
+       {"Be", "Mg", "Al", "Ti", "Fe", "Cu", "Zr", "Mo", "La", "Hf", "W", "Au"}) {
     const ElementData& metal = parse_element(symbol).data();
     SCOPED_TRACE(symbol);
     EXPECT_NEAR(metal.mass_amu / metal.molar_volume_cm3 / metal.density_g_cm3, 1, 0.02);

@@ -24,12 +24,32 @@ TEST(Formula, NormalisesAGroupBeforeItsMultiplier) {
 
 TEST(Formula, EverySpellingIsOneAlloy) {
   const Composition expected{{Element(29), 1}, {Element(40), 1}};
-  for (const char* text :
-       {"Cu50Zr50", "Zr50Cu50", "CuZr", "Cu0.5Zr0.5", "Cu.5Zr.5", "Cu50 Zr50", " Cu 50 Zr 50 ",
-        "Cu₅₀Zr₅₀", "Cu$_{50}$Zr$_{50}$", "Cu${}_{50}$Zr${}_{50}$", "$\\mathrm{Cu_{50}Zr_{50}}$",
-        "Cu_50Zr_50", "Cu<sub>50</sub>Zr<sub>50</sub>", "Cu50\u00a0Zr50", "Cu50-Zr50",
-        "Cu50, Zr50", "Cu50,0Zr50,0", "cu50zr50", "CU50ZR50", "Cu25Zr50Cu25", "Cu50Zr50Al0",
-        "Cu50Zr50 (at.%)", "Cu50% Zr50%", "Cu5e1Zr50", "Cu-50Zr at%", "Cu49.95Zr49.95"}) {
+  for (const char* text : {"Cu50Zr50",
+                           "Zr50Cu50",
+                           "CuZr",
+                           "Cu0.5Zr0.5",
+                           "Cu.5Zr.5",
+                           "Cu50 Zr50",
+                           " Cu 50 Zr 50 ",
+                           "Cu₅₀Zr₅₀",
+                           "Cu$_{50}$Zr$_{50}$",
+                           "Cu${}_{50}$Zr${}_{50}$",
+                           "$\\mathrm{Cu_{50}Zr_{50}}$",
+                           "Cu_50Zr_50",
+                           "Cu<sub>50</sub>Zr<sub>50</sub>",
+                           "Cu50\u00a0Zr50",
+                           "Cu50-Zr50",
+                           "Cu50, Zr50",
+                           "Cu50,0Zr50,0",
+                           "cu50zr50",
+                           "CU50ZR50",
+                           "Cu25Zr50Cu25",
+                           "Cu50Zr50Al0",
+                           "Cu50Zr50 (at.%)",
+                           "Cu50% Zr50%",
+                           "Cu5e1Zr50",
+                           "Cu-50Zr at%",
+                           "Cu49.95Zr49.95"}) {
     EXPECT_TRUE(parse_formula(text) == expected) << text;
   }
 }
@@ -115,8 +135,9 @@ RC_GTEST_PROP(Formula, WhatIsPrintedParsesBack, ()) {
 }
 
 RC_GTEST_PROP(Formula, AnyTextIsAnAlloyOrRefused, ()) {
-  const std::vector<std::string> pieces = {"Fe", "B", "(", ")",   "{", "}",  "50", "0", ".", "/",
-                                           "-",  " ", "_", "bal", "%", "wt", "₅",  "e", ",", "\xff"};
+  const std::vector<std::string> pieces = {"Fe", "B",  "(", ")", "{", "}",   "50",
+                                           "0",  ".",  "/", "-", " ", "_",   "bal",
+                                           "%",  "wt", "₅", "e", ",", "\xff"};
   for (int attempt = 0; attempt < 30; ++attempt) {
     std::string text;
     for (int left = *rc::gen::inRange(0, 8); left > 0; --left) text += *rc::gen::elementOf(pieces);

@@ -70,11 +70,20 @@ std::vector<std::size_t> element_columns(const Sheet& sheet) {
 std::optional<GlassClass> read_glass_class(const Sheet& sheet, std::size_t row, std::size_t column,
                                            const Measurement& measured) {
   using enum GlassClass;
-  static const std::map<std::string, std::optional<GlassClass>> kLabels = {
-      {"", {}},           {"na", {}},       {"nan", {}},           {"crystal", crystal},
-      {"crystalline", crystal}, {"cr", crystal}, {"cra", crystal}, {"no", crystal},
-      {"false", crystal}, {"notbulk", not_bulk}, {"ribbon", ribbon}, {"rmg", ribbon},
-      {"bulk", bulk},     {"bmg", bulk}};
+  static const std::map<std::string, std::optional<GlassClass>> kLabels = {{"", {}},
+                                                                           {"na", {}},
+                                                                           {"nan", {}},
+                                                                           {"crystal", crystal},
+                                                                           {"crystalline", crystal},
+                                                                           {"cr", crystal},
+                                                                           {"cra", crystal},
+                                                                           {"no", crystal},
+                                                                           {"false", crystal},
+                                                                           {"notbulk", not_bulk},
+                                                                           {"ribbon", ribbon},
+                                                                           {"rmg", ribbon},
+                                                                           {"bulk", bulk},
+                                                                           {"bmg", bulk}};
   const std::string label = name_key(sheet.text(row, column));
   if (const auto known = kLabels.find(label); known != kLabels.end()) return known->second;
   for (const char* glassy : {"amorphous", "glass", "glassy", "am", "yes", "true"}) {
@@ -90,19 +99,18 @@ std::optional<GlassClass> read_glass_class(const Sheet& sheet, std::size_t row, 
   const Heading& heading = sheet.heading(column);
   const double written = sheet.number(row, column).value_or(kMissing);
   const auto likely = likely_unit(written, unit_named(known.unit), known.lowest, known.highest);
-  sheet.refuse(row, "{} {} {} is implausible: alloys lie between {} and {} {}. {}",
-               known.label, written, heading.unit.empty() ? known.unit : heading.unit, known.lowest,
-               known.highest, known.unit,
-               likely && written != 0
-                   ? fmt::format("It is probably in {0}: correct it, or head the column '{1} ({0})'",
-                                 likely->symbol, known.short_name)
-                   : "Correct it, or leave the cell empty");
+  sheet.refuse(
+      row, "{} {} {} is implausible: alloys lie between {} and {} {}. {}", known.label, written,
+      heading.unit.empty() ? known.unit : heading.unit, known.lowest, known.highest, known.unit,
+      likely && written != 0
+          ? fmt::format("It is probably in {0}: correct it, or head the column '{1} ({0})'",
+                        likely->symbol, known.short_name)
+          : "Correct it, or leave the cell empty");
 }
 
 /// Most temperatures in °C would also be plausible in K. Glasses of high-melting elements lie above
 /// 0.31 of their mean melting point, so a column without a unit that lies below is not taken as K.
-void refuse_bare_celsius(const Sheet& sheet, const Measurements& rows,
-                         Property property) {
+void refuse_bare_celsius(const Sheet& sheet, const Measurements& rows, Property property) {
   std::vector<std::size_t> low;
   std::size_t judged = 0;
   for (std::size_t row = 0; row < rows.size(); ++row) {
@@ -112,9 +120,11 @@ void refuse_bare_celsius(const Sheet& sheet, const Measurements& rows,
     if (rows[row][property] < 0.31 * melting) low.push_back(row);
   }
   if (2 * low.size() <= judged) return;
-  sheet.refuse(low[0], "{0} {1} is too low for {2} in K and is probably in °C; head the column "
+  sheet.refuse(low[0],
+               "{0} {1} is too low for {2} in K and is probably in °C; head the column "
                "'{0} (°C)' or '{0} (K)'",
-               info(property).short_name, rows[low[0]][property], rows[low[0]].composition.formula());
+               info(property).short_name, rows[low[0]][property],
+               rows[low[0]].composition.formula());
 }
 
 void read_property(const Sheet& sheet, std::size_t column, Property property, Measurements& rows,
@@ -133,12 +143,15 @@ void read_property(const Sheet& sheet, std::size_t column, Property property, Me
     rows[row][property] = values[row];
   }
   if (zeros > 0) {
-    notes.push_back(fmt::format("{}: Dmax is 0 in {} rows, which count as unmeasured; the column "
-                                "'glass' says what did not vitrify.", sheet.name(), zeros));
+    notes.push_back(
+        fmt::format("{}: Dmax is 0 in {} rows, which count as unmeasured; the column "
+                    "'glass' says what did not vitrify.",
+                    sheet.name(), zeros));
   }
   const Heading& heading = sheet.heading(column);
   if (!heading.unit.empty() || name_key(heading.text) == name_key(known.unit)) return;
-  if (property == Property::Tg || property == Property::Tx) refuse_bare_celsius(sheet, rows, property);
+  if (property == Property::Tg || property == Property::Tx)
+    refuse_bare_celsius(sheet, rows, property);
   notes.push_back(fmt::format("{}: {} has no unit and was read in {}.", sheet.name(),
                               excerpt(heading.text), known.unit));
 }
@@ -146,8 +159,8 @@ void read_property(const Sheet& sheet, std::size_t column, Property property, Me
 void refuse_disordered(const Sheet& sheet, std::size_t row, const Measurement& measured) {
   if (const auto pair = disordered_temperatures(measured)) {
     sheet.refuse(row, "{} is {:g} K but {} only {:g} K; correct them, or check their units",
-                 info(pair->first).short_name, measured[pair->first],
-                 info(pair->second).short_name, measured[pair->second]);
+                 info(pair->first).short_name, measured[pair->first], info(pair->second).short_name,
+                 measured[pair->second]);
   }
 }
 
@@ -238,8 +251,10 @@ Measurements read_measurements(const Sheet& sheet, Basis basis, std::vector<std:
     used.push_back(column);
   }
   if (!glass && used.size() == 2) {
-    refuse("{}: has no column of measurements, such as 'E (GPa)', 'Tg (K)' or 'glass'; its columns "
-           "are {}", sheet.name(), sheet.list_columns());
+    refuse(
+        "{}: has no column of measurements, such as 'E (GPa)', 'Tg (K)' or 'glass'; its columns "
+        "are {}",
+        sheet.name(), sheet.list_columns());
   }
   for (std::size_t row = 0; row < rows.size(); ++row) {
     refuse_disordered(sheet, row, rows[row]);

@@ -24,7 +24,8 @@ Measurement merge_repeats(const std::vector<const Measurement*>& repeats) {
     // Failing as a ribbon says more than failing in bulk.
     const bool says_less = row->glass == GlassClass::not_bulk && merged.glass;
     if (row->glass && !says_less) {
-      merged.glass = merged.glass == GlassClass::not_bulk ? row->glass : std::max(merged.glass, row->glass);
+      merged.glass =
+          merged.glass == GlassClass::not_bulk ? row->glass : std::max(merged.glass, row->glass);
     }
     merged.sources.insert(merged.sources.end(), row->sources.begin(), row->sources.end());
   }
@@ -37,7 +38,8 @@ Measurement merge_repeats(const std::vector<const Measurement*>& repeats) {
 }  // namespace
 
 bool Measurement::empty() const {
-  return !glass && std::all_of(values.begin(), values.end(), [](double v) { return std::isnan(v); });
+  return !glass &&
+         std::all_of(values.begin(), values.end(), [](double v) { return std::isnan(v); });
 }
 
 std::optional<std::pair<Property, Property>> disordered_temperatures(const Measurement& row) {

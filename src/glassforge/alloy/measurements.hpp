@@ -36,7 +36,8 @@ using Measurements = std::vector<Measurement>;
 /// values, the thickest glass reported, and every source.
 Measurements merge(std::span<const Measurement> rows);
 
-/// Two of Tg, Tx and Tl, if the one that should be lower is higher by more than laboratories differ.
+/// Two of Tg, Tx and Tl, if the one that should be lower is higher by more than laboratories
+/// differ.
 std::optional<std::pair<Property, Property>> disordered_temperatures(const Measurement& row);
 
 /// `formula`, the ten properties, `glass` and `sources`.

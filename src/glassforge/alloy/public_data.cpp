@@ -32,7 +32,8 @@ PublicData fetch_public_data(const std::optional<Path>& folder, Monitor& monitor
   data.merged = merge(rows);
   for (Measurement& row : data.merged) {
     // Medians of different tables need not be in order, even if each table's rows are.
-    if (const auto pair = disordered_temperatures(row)) row[pair->first] = row[pair->second] = kMissing;
+    if (const auto pair = disordered_temperatures(row))
+      row[pair->first] = row[pair->second] = kMissing;
   }
   write_file(merged_table_path(), to_csv(to_table(data.merged)));
   return data;

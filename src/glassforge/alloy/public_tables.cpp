@@ -123,24 +123,25 @@ void read_aimatdesign(TableCleaner& table) {
   const auto written = table.texts("BMGs");
   const auto expanded = table.texts("Chemical composition");
   // Only the expanded formula resolves the notation of the high-entropy alloys.
-  table.read([&](std::size_t row) { return label(row) == "0" ? expanded(row) : written(row); },
-             {{Property::Dmax, "Dmax(mm)"},
-              {Property::Tg, "Tg(K)"},
-              {Property::Tx, "Tx(K)"},
-              {Property::Tl, "Tl(K)"},
-              {Property::yield, "yield(MPa)", 1e-3},
-              {Property::E, "Modulus (GPa)"}},
-             [&](std::size_t number, Measurement& row) {
-               if (label(number) == "0") {
-                 row.values.fill(kMissing);
-                 row.glass = GlassClass::not_bulk;
-                 table.count("kept as not_bulk alone: a crystalline high-entropy alloy");
-               } else if (is_one_of(number, {212, 257, 261, 264, 266})) {
-                 table.drop(row, Property::E, "E dropped: three times too high");
-               } else if (is_one_of(number, {793, 794, 830, 831, 838, 948, 1071, 1144, 1145, 1146})) {
-                 table.drop(row, kProperties, "dropped: misread from another table");
-               }
-             });
+  table.read(
+      [&](std::size_t row) { return label(row) == "0" ? expanded(row) : written(row); },
+      {{Property::Dmax, "Dmax(mm)"},
+       {Property::Tg, "Tg(K)"},
+       {Property::Tx, "Tx(K)"},
+       {Property::Tl, "Tl(K)"},
+       {Property::yield, "yield(MPa)", 1e-3},
+       {Property::E, "Modulus (GPa)"}},
+      [&](std::size_t number, Measurement& row) {
+        if (label(number) == "0") {
+          row.values.fill(kMissing);
+          row.glass = GlassClass::not_bulk;
+          table.count("kept as not_bulk alone: a crystalline high-entropy alloy");
+        } else if (is_one_of(number, {212, 257, 261, 264, 266})) {
+          table.drop(row, Property::E, "E dropped: three times too high");
+        } else if (is_one_of(number, {793, 794, 830, 831, 838, 948, 1071, 1144, 1145, 1146})) {
+          table.drop(row, kProperties, "dropped: misread from another table");
+        }
+      });
 }
 
 void read_xiong(TableCleaner& table) {
@@ -157,7 +158,8 @@ void read_forrest(TableCleaner& table) {
         row.glass = label(number) == "BMG"      ? GlassClass::bulk
                     : label(number) == "Ribbon" ? GlassClass::ribbon
                                                 : GlassClass::crystal;
-        if (row[Property::Dmax] <= 0.15) table.drop(row, Property::Dmax, "Dmax dropped: a placeholder");
+        if (row[Property::Dmax] <= 0.15)
+          table.drop(row, Property::Dmax, "Dmax dropped: a placeholder");
       });
 }
 
@@ -182,23 +184,53 @@ void read_uw_madison(TableCleaner& table) {
 void read_bajpai(TableCleaner& table) {
   const AlloyColumns alloys(table.sheet, Basis::atomic);
   const std::size_t load = table.sheet.require("Load");
-  table.read([&](std::size_t row) { return alloys.formula(row); }, {{Property::hardness, "HV"}},
-             [&](std::size_t number, Measurement& row) {
-               if (table.sheet.number(number, load) < 0.02) {
-                 table.drop(row, Property::hardness, "dropped: one thin film at a load of 0.01 N");
-               } else if (row.composition.base().symbol() == "Co" && row[Property::hardness] < 200) {
-                 table.drop(row, Property::hardness, "dropped: ten times too low");
-               }
-             });
+  table.read(
+      [&](std::size_t row) { return alloys.formula(row); }, {{Property::hardness, "HV"}},
+      [&](std::size_t number, Measurement& row) {
+        if (table.sheet.number(number, load) < 0.02) {
+          table.drop(row, Property::hardness, "dropped: one thin film at a load of 0.01 N");
+        } else if (row.composition.base().symbol() == "Co" && row[Property::hardness] < 200) {
+          table.drop(row, Property::hardness, "dropped: ten times too low");
+        }
+      });
 }
 
 constexpr PublicTable kPublicTables[] = {
-    {"galimzyanov", {"alloys/galimzyanov/Training dataset", "BulatGalimzyanov/MLdata", "9e84e57979829634c3b0679efb4de30a15613d42", "Training dataset", "57498c7602573ca7b380d0a05f8d9150c06bec691304a588f941af1804af8cb7", "Galimzyanov, Doronina, Mokshin, Physica A 617, 128678 (2023)"}, read_galimzyanov},
-    {"aimatdesign", {"alloys/aimatdesign/ALL_data_grouped_processed.xlsx", "yuyouyu32/AIMatDesign", "3b2f078f1a4510656cc204dd93595afcc6143166", "data/ALL_data_grouped_processed.xlsx", "830669ae99cba5a7d65df60745d18dcd6ff087fde5ab3f4862d12db6064d58a0", "Yu et al., doi:10.1038/s41524-025-01894-x"}, read_aimatdesign},
-    {"xiong", {"alloys/xiong/EM.csv", "George-JieXIONG/Materials-Dataset", "9bb0c22b9b567ab167435f71e7145c359b366c1f", "Chapter5/EM.csv", "ee08acba1c257b4f3e15afa029af99b9a5ac9daecaf8fa7a09847297335ac6f0", "Xiong, Shi, Zhang, Materials & Design 187, 108378 (2020)"}, read_xiong},
-    {"forrest", {"alloys/forrest/data.csv", "Robert-Forrest/GFA", "7fdda84cb3ba748ec24fc3069d7745d51c3c8409", "data/data.csv", "c9d360a710c8069245e2e412a233f3fdc07a11c782949182c030e1ca1d9fc634", "Forrest and Greer, doi:10.1039/D2DD00026A"}, read_forrest},
-    {"uw-madison", {"alloys/uw-madison/MDF_DMREF_Metallic_Glasses_v7.csv", "IntelAntique/Skunkworks", "33f3103acd31ed28da34c68ec7ebeded4e51b4cb", "MDF_DMREF_Metallic_Glasses_v7.csv", "5666c7f3ea6e5753a70745ff13755ba9dd5354f49b10e26826d89baa7aa72f0f", "Schultz, Afflerbach, Francis, Voyles, Szlufarska, Morgan (UW-Madison), arXiv:2107.14157"}, read_uw_madison},
-    {"bajpai", {"alloys/bajpai/H_v_dataset.csv", "bajpaianurag/VIB_and_Attention_Mechanisms_for_Inverse_Design_of_High-Hardness_MMGs", "d2421ac35595204ac136978bf43f871a08a25e8d", "data/H_v_dataset.csv", "9e78a8d1aea58566e84c846a86873cf4ae3b1f9a6b23866601565d6482e2de70", "A. Bajpai et al."}, read_bajpai},
+    {"galimzyanov",
+     {"alloys/galimzyanov/Training dataset", "BulatGalimzyanov/MLdata",
+      "9e84e57979829634c3b0679efb4de30a15613d42", "Training dataset",
+      "57498c7602573ca7b380d0a05f8d9150c06bec691304a588f941af1804af8cb7",
+      "Galimzyanov, Doronina, Mokshin, Physica A 617, 128678 (2023)"},
+     read_galimzyanov},
+    {"aimatdesign",
+     {"alloys/aimatdesign/ALL_data_grouped_processed.xlsx", "yuyouyu32/AIMatDesign",
+      "3b2f078f1a4510656cc204dd93595afcc6143166", "data/ALL_data_grouped_processed.xlsx",
+      "830669ae99cba5a7d65df60745d18dcd6ff087fde5ab3f4862d12db6064d58a0",
+      "Yu et al., doi:10.1038/s41524-025-01894-x"},
+     read_aimatdesign},
+    {"xiong",
+     {"alloys/xiong/EM.csv", "George-JieXIONG/Materials-Dataset",
+      "9bb0c22b9b567ab167435f71e7145c359b366c1f", "Chapter5/EM.csv",
+      "ee08acba1c257b4f3e15afa029af99b9a5ac9daecaf8fa7a09847297335ac6f0",
+      "Xiong, Shi, Zhang, Materials & Design 187, 108378 (2020)"},
+     read_xiong},
+    {"forrest",
+     {"alloys/forrest/data.csv", "Robert-Forrest/GFA", "7fdda84cb3ba748ec24fc3069d7745d51c3c8409",
+      "data/data.csv", "c9d360a710c8069245e2e412a233f3fdc07a11c782949182c030e1ca1d9fc634",
+      "Forrest and Greer, doi:10.1039/D2DD00026A"},
+     read_forrest},
+    {"uw-madison",
+     {"alloys/uw-madison/MDF_DMREF_Metallic_Glasses_v7.csv", "IntelAntique/Skunkworks",
+      "33f3103acd31ed28da34c68ec7ebeded4e51b4cb", "MDF_DMREF_Metallic_Glasses_v7.csv",
+      "5666c7f3ea6e5753a70745ff13755ba9dd5354f49b10e26826d89baa7aa72f0f",
+      "Schultz, Afflerbach, Francis, Voyles, Szlufarska, Morgan (UW-Madison), arXiv:2107.14157"},
+     read_uw_madison},
+    {"bajpai",
+     {"alloys/bajpai/H_v_dataset.csv",
+      "bajpaianurag/VIB_and_Attention_Mechanisms_for_Inverse_Design_of_High-Hardness_MMGs",
+      "d2421ac35595204ac136978bf43f871a08a25e8d", "data/H_v_dataset.csv",
+      "9e78a8d1aea58566e84c846a86873cf4ae3b1f9a6b23866601565d6482e2de70", "A. Bajpai et al."},
+     read_bajpai},
 };
 
 }  // namespace

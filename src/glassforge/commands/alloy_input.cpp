@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "glassforge/commands/table_input.hpp"
+#include "glassforge/commands/sheet_input.hpp"
 #include "glassforge/core/text.hpp"
 
 namespace glassforge::commands {

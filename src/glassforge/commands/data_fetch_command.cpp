@@ -11,7 +11,8 @@ namespace {
 Table measurement_counts(const alloy::Measurements& rows) {
   Table table{"properties"};
   const auto add = [&](std::string_view name, const auto& is_known) {
-    table.add_row({{"property", name}, {"alloys", std::count_if(rows.begin(), rows.end(), is_known)}});
+    table.add_row(
+        {{"property", name}, {"alloys", std::count_if(rows.begin(), rows.end(), is_known)}});
   };
   for (const alloy::Property property : alloy::kProperties) {
     add(info(property).column, [&](const alloy::Measurement& row) { return row.has(property); });
@@ -41,21 +42,24 @@ Result run_data_fetch(const Arguments& arguments, const Context& context) {
   if (arguments.has("from")) {
     folder = arguments.path("from");
     if (const std::size_t copied = copy_potentials(*folder); copied > 0) {
-      const std::string note = fmt::format("{} of the {} named potentials were copied to the cache.",
-                                           copied, md::remote_potentials().size());
+      const std::string note =
+          fmt::format("{} of the {} named potentials were copied to the cache.", copied,
+                      md::remote_potentials().size());
       context.monitor->message(note);
     }
   } else if (arguments.given("potentials")) {
     for (const RemoteFile& file : md::remote_potentials()) download(file, *context.monitor);
   }
   alloy::PublicData data = alloy::fetch_public_data(folder, *context.monitor);
-  result.tables = {std::move(data.sources), measurement_counts(data.merged), std::move(data.cleaning)};
+  result.tables = {std::move(data.sources), measurement_counts(data.merged),
+                   std::move(data.cleaning)};
   Table merged = to_table(data.merged);
   if (arguments.has("output")) write_file(arguments.path("output"), to_csv(merged));
   if (arguments.text("table") == merged.name) result.tables.push_back(std::move(merged));
-  result.notes.push_back(fmt::format(
-      "{} alloys are in {}. The tables belong to their authors: credit them, and do not redistribute them.",
-      data.merged.size(), alloy::merged_table_path().string()));
+  result.notes.push_back(
+      fmt::format("{} alloys are in {}. The tables belong to their authors: credit them, and do "
+                  "not redistribute them.",
+                  data.merged.size(), alloy::merged_table_path().string()));
   return result;
 }
 

@@ -75,7 +75,8 @@ std::vector<Option> with_method_options(std::vector<Option> options) {
 std::optional<alloy::PaperOptions> read_paper_options(const Arguments& arguments) {
   if (arguments.text("method") != "paper") {
     for (const char* name : {"hidden", "learning-rate", "cycles"}) {
-      if (arguments.given(name)) refuse("--{} belongs to the paper's networks; add --method paper", name);
+      if (arguments.given(name))
+        refuse("--{} belongs to the paper's networks; add --method paper", name);
     }
     return {};
   }
