@@ -12,6 +12,13 @@ FloatMatrix select_rows(const FloatMatrix& matrix, std::span<const std::size_t> 
   return result;
 }
 
+std::vector<float> values_at(std::span<const float> values, std::span<const std::size_t> rows) {
+  std::vector<float> result;
+  result.reserve(rows.size());
+  for (const std::size_t row : rows) result.push_back(values[row]);
+  return result;
+}
+
 void affine(Block<const float> inputs, const FloatMatrix& weights, const FloatMatrix& bias,
             FloatMatrix& result) {
   result.reshape(inputs.rows, weights.columns());

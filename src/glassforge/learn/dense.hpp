@@ -96,6 +96,7 @@ using FloatMatrix = Dense<float>;
 
 /// The given rows, in that order.
 FloatMatrix select_rows(const FloatMatrix& matrix, std::span<const std::size_t> rows);
+std::vector<float> values_at(std::span<const float> values, std::span<const std::size_t> rows);
 
 void transpose(Block<const float> matrix, FloatMatrix& result);
 
@@ -120,6 +121,13 @@ void apply_soft_rectifier(FloatMatrix& values, FloatMatrix* slopes = nullptr);
 /// Value by value, for matrices of one shape.
 void multiply_each(FloatMatrix& values, const FloatMatrix& factors);
 
+void scale_each(std::span<float> values, float factor);
+
+/// values += factor * others.
+void add_scaled(std::span<float> values, std::span<const float> others, float factor);
+
+float dot(std::span<const float> first, std::span<const float> second);
+
 /// The running moments of Adam (Kingma and Ba), with decoupled weight decay.
 struct AdamStep {
   float rate = 0;    ///< With the correction for the moments' start at zero.
@@ -134,8 +142,7 @@ void adam_update(FloatMatrix& weights, const FloatMatrix& gradient, FloatMatrix&
 /// exp(-r), or (1 + r) exp(-r) if `smooth` (Matern 1/2 and 3/2). Negative values count as zero.
 void apply_matern(FloatMatrix& values, float scale, float floor, bool smooth);
 
-/// Of each row.
-void row_maxima(const FloatMatrix& values, std::span<float> result);
-void row_square_sums(const FloatMatrix& values, std::span<float> result);
+/// Of one value or more.
+float largest(std::span<const float> values);
 
 }  // namespace glassforge::learn

@@ -162,20 +162,32 @@ void matern_of(std::span<float> values, float scale, float floor, bool smooth) {
 float maximum_of(std::span<const float> row) {
   Vector best = hn::Set(kTag, row[0]);
   std::size_t i = 0;
-  for (; i + kLanes <= row.size(); i += kLanes) best = hn::Max(best, hn::Load(kTag, &row[i]));
+  for (; i + kLanes <= row.size(); i += kLanes) best = hn::Max(best, hn::LoadU(kTag, &row[i]));
   float result = hn::GetLane(hn::MaxOfLanes(kTag, best));
   for (; i < row.size(); ++i) result = std::max(result, row[i]);
   return result;
 }
 
-float square_sum_of(std::span<const float> row) {
+float dot_of(std::span<const float> first, const float* second) {
   Vector sum = hn::Zero(kTag);
-  for (std::size_t i = 0; i < row.size(); i += kLanes) {
-    const Vector x =
-        hn::IfThenElseZero(hn::FirstN(kTag, row.size() - i), hn::Load(kTag, row.data() + i));
-    sum = hn::MulAdd(x, x, sum);
+  std::size_t i = 0;
+  for (; i + kLanes <= first.size(); i += kLanes) {
+    sum = hn::MulAdd(hn::LoadU(kTag, &first[i]), hn::LoadU(kTag, second + i), sum);
   }
-  return hn::GetLane(hn::SumOfLanes(kTag, sum));
+  float result = hn::GetLane(hn::SumOfLanes(kTag, sum));
+  for (; i < first.size(); ++i) result += first[i] * second[i];
+  return result;
+}
+
+// values = keep * values + factor * others.
+void blend_of(std::span<float> values, float keep, const float* others, float factor) {
+  std::size_t i = 0;
+  for (; i + kLanes <= values.size(); i += kLanes) {
+    const Vector kept = hn::Mul(hn::LoadU(kTag, &values[i]), hn::Set(kTag, keep));
+    hn::StoreU(hn::MulAdd(hn::LoadU(kTag, others + i), hn::Set(kTag, factor), kept), kTag,
+               &values[i]);
+  }
+  for (; i < values.size(); ++i) values[i] = keep * values[i] + factor * others[i];
 }
 
 }  // namespace glassforge::learn::HWY_NAMESPACE
@@ -191,7 +203,8 @@ HWY_EXPORT(products_of);
 HWY_EXPORT(adam_of);
 HWY_EXPORT(matern_of);
 HWY_EXPORT(maximum_of);
-HWY_EXPORT(square_sum_of);
+HWY_EXPORT(dot_of);
+HWY_EXPORT(blend_of);
 
 void multiply(Block<const float> left, Block<const float> right, Block<float> result,
               Update update) {
@@ -223,17 +236,19 @@ void apply_matern(FloatMatrix& values, float scale, float floor, bool smooth) {
   HWY_DYNAMIC_DISPATCH(matern_of)(values.storage(), scale, floor, smooth);
 }
 
-void row_maxima(const FloatMatrix& values, std::span<float> result) {
-  for (std::size_t i = 0; i < values.rows(); ++i) {
-    result[i] = HWY_DYNAMIC_DISPATCH(maximum_of)(values.row(i));
-  }
+void scale_each(std::span<float> values, float factor) {
+  HWY_DYNAMIC_DISPATCH(blend_of)(values, factor, values.data(), 0);
 }
 
-void row_square_sums(const FloatMatrix& values, std::span<float> result) {
-  for (std::size_t i = 0; i < values.rows(); ++i) {
-    result[i] = HWY_DYNAMIC_DISPATCH(square_sum_of)(values.row(i));
-  }
+void add_scaled(std::span<float> values, std::span<const float> others, float factor) {
+  HWY_DYNAMIC_DISPATCH(blend_of)(values, 1, others.data(), factor);
 }
+
+float dot(std::span<const float> first, std::span<const float> second) {
+  return HWY_DYNAMIC_DISPATCH(dot_of)(first, second.data());
+}
+
+float largest(std::span<const float> values) { return HWY_DYNAMIC_DISPATCH(maximum_of)(values); }
 
 }  // namespace glassforge::learn
 #endif

@@ -1,0 +1,57 @@
+#pragma once
+
+// Landmarks stand in for many points: each is an average of several, and never one of them.
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "glassforge/learn/archive.hpp"
+#include "glassforge/learn/dense.hpp"
+
+namespace glassforge::learn {
+
+using Rows = std::vector<std::size_t>;
+
+/// The rows of `points` followed by their squared length and a one, so that a single matrix
+/// product gives squared distances.
+FloatMatrix with_lengths(const FloatMatrix& points);
+
+class Landmarks {
+ public:
+  Landmarks() = default;
+  /// A row a landmark.
+  explicit Landmarks(const FloatMatrix& places);
+  explicit Landmarks(ArchiveReader& archive);
+  void write(ArchiveWriter& archive) const { archive.matrix(columns_); }
+
+  std::size_t size() const { return columns_.columns(); }
+  std::size_t dimensions() const { return columns_.rows() - 2; }
+
+  /// From each of the points, which come from with_lengths(), to each landmark.
+  void squared_distances(Block<const float> points, FloatMatrix& result) const;
+
+  /// From each of the points, which come from with_lengths(), to the nearest landmark.
+  std::vector<float> nearest_distances(const FloatMatrix& points) const;
+
+ private:
+  FloatMatrix columns_;
+};
+
+/// Groups of nearby points around seeds that are each the farthest from those before (Gonzalez), so
+/// that a lone point gets a group of its own and the first groups already span the data.
+class Clusters {
+ public:
+  /// At most `count` groups.
+  Clusters(const FloatMatrix& points, std::size_t count);
+
+  /// The mean in `values` of each group that has one of `rows`, moved a little towards the nearest
+  /// other group. `values` has a row for each of the points.
+  FloatMatrix centres(const FloatMatrix& values, std::span<const std::size_t> rows) const;
+
+ private:
+  Rows group_;
+  Rows neighbour_;  ///< Of each group, among the earlier ones.
+};
+
+}  // namespace glassforge::learn
