@@ -53,6 +53,11 @@ struct Job {
   std::int64_t steps = 0;
 };
 
+std::int64_t steps_to_make(const Job& job);
+
+/// Of each species: the frame's own, or else the potential's.
+std::vector<double> masses_amu(const Potential& potential, const atoms::Frame& frame);
+
 struct Outcome {
   std::vector<Sample> samples;
   /// Set if this job failed, as when it blew up. Its state is then as it was before the call.
@@ -69,6 +74,10 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
   virtual ~Engine() = default;
 
+  virtual const Potential& potential() const = 0;
+
+  /// Takes any box. What single precision cannot give to three digits, such as the forces in a
+  /// relaxed structure, comes from the reference kernel.
   virtual Evaluation evaluate(const atoms::Frame& frame) = 0;
 
   /// One outcome for each job. A job that fails does not stop the others.
