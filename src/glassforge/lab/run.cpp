@@ -237,14 +237,7 @@ std::int64_t sample_interval(std::int64_t steps, std::int64_t samples) {
   return std::max<std::int64_t>(1, (steps + span - 1) / span) * md::kEnergyEvery;
 }
 
-void require_runnable(const atoms::Frame& frame) {
-  if (frame.box.is_triclinic() || !frame.box.is_periodic()) {
-    refuse(
-        "dynamics needs an orthogonal box that is periodic along all three axes, and this one "
-        "is {}",
-        frame.box.is_triclinic() ? "triclinic" : "open");
-  }
-  if (frame.size() < 2) refuse("dynamics needs at least two atoms");
+std::optional<std::string> find_overlap(const atoms::Frame& frame) {
   // Shorter than any bond, but for those of hydrogen.
   constexpr double kClosest_A = 1.0;
   constexpr double kClosestToHydrogen_A = 0.5;
@@ -258,11 +251,26 @@ void require_runnable(const atoms::Frame& frame) {
     for (const atoms::Neighbour& j : near) {
       const double distance = std::sqrt(j.distance_squared);
       if (distance > kClosestToHydrogen_A && (is_hydrogen(i) || is_hydrogen(j.atom))) continue;
-      refuse(
-          "step 0: atom {} is {:.2f} Å from atom {}, which would blow the sample apart; remove "
-          "one, or relax the sample first with `glassforge energy --minimize --save FILE`",
-          frame.ids[i], distance, frame.ids[j.atom]);
+      return fmt::format("atom {} is {:.2f} Å from atom {}", frame.ids[i], distance,
+                         frame.ids[j.atom]);
     }
+  }
+  return {};
+}
+
+void require_runnable(const atoms::Frame& frame) {
+  if (frame.box.is_triclinic() || !frame.box.is_periodic()) {
+    refuse(
+        "dynamics needs an orthogonal box that is periodic along all three axes, and this one "
+        "is {}",
+        frame.box.is_triclinic() ? "triclinic" : "open");
+  }
+  if (frame.size() < 2) refuse("dynamics needs at least two atoms");
+  if (const auto overlap = find_overlap(frame)) {
+    refuse(
+        "step 0: {}, which would blow the sample apart; remove one, or relax the sample first "
+        "with `glassforge energy --minimize --save FILE`",
+        *overlap);
   }
 }
 

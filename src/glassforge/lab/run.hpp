@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -112,6 +113,9 @@ std::int64_t steps_for(double time_ps, double timestep_fs);
 
 /// A sample interval that cuts so many steps into at most `samples`, of at least 50 steps each.
 std::int64_t sample_interval(std::int64_t steps, std::int64_t samples);
+
+/// Names the first two atoms that are nearer than in any bond.
+std::optional<std::string> find_overlap(const atoms::Frame& frame);
 
 /// Refuses a sample that dynamics cannot start from: a tilted or open box, or overlapping atoms.
 void require_runnable(const atoms::Frame& frame);
