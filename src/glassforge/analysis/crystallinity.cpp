@@ -90,6 +90,15 @@ bool is_solid_like(const std::vector<BondOrder>& orders, std::size_t atom) {
   return solid_bonds >= kFewestSolidBonds && 2 * solid_bonds > own.bonds;
 }
 
+// The shell's vote drops the lone solid-like atoms of a glass, and takes in the atoms of a hot
+// crystal that are caught far from their sites.
+bool most_are_solid_like(const BondOrder& order, const std::vector<std::uint8_t>& solid_like,
+                         std::size_t atom) {
+  std::size_t votes = solid_like[atom];
+  for (std::size_t bond = 0; bond < order.bonds; ++bond) votes += solid_like[order.partners[bond]];
+  return 2 * votes > order.bonds + 1;
+}
+
 }  // namespace
 
 Crystallinity crystallinity(const atoms::Frame& frame, const Context& context) {
@@ -105,9 +114,13 @@ Crystallinity crystallinity(const atoms::Frame& frame, const Context& context) {
       result.q6[atom] = measure_shell(search, atom, hits, nearest_first, orders[atom]);
     }
   });
+  std::vector<std::uint8_t> solid_like(frame.size());
   for_each_block(search, context, "Solid-like bonds", [&](AtomBlock block) {
-    for (const std::uint32_t atom : block) result.crystalline[atom] = is_solid_like(orders, atom);
+    for (const std::uint32_t atom : block) solid_like[atom] = is_solid_like(orders, atom);
   });
+  for (std::size_t atom = 0; atom < frame.size(); ++atom) {
+    result.crystalline[atom] = most_are_solid_like(orders[atom], solid_like, atom);
+  }
   result.fraction = mean_of_present(result.crystalline);
   return result;
 }
