@@ -53,7 +53,8 @@ TEST(AtomicStrain, OneDisplacedAtomIsNonAffine) {
   const AtomicStrain strain = atomic_strain(start, moved, 3);
   EXPECT_NEAR(strain.d2min_A2[0], 12 * 0.2 * 0.2, 1e-12);
   EXPECT_EQ(std::count_if(strain.shear_strain.begin(), strain.shear_strain.end(),
-                          [](double value) { return value > 1e-9; }), 12);
+                          [](double value) { return value > 1e-9; }),
+            12);
   EXPECT_GT(strain.localisation, strain.mean_shear_strain);
   EXPECT_TRUE(std::isnan(atomic_strain(start, moved, 1).shear_strain[0]));
 }
@@ -62,7 +63,8 @@ TEST(AtomicStrain, OtherAtomsAreRefused) {
   const atoms::Frame start = test::b2_crystal(3.2, 2);
   atoms::Frame other = start;
   other.types[2] = 1;
-  EXPECT_REFUSED(atomic_strain(start, other, 3), "atom 3 is Zr in the frame but Cu in the reference");
+  EXPECT_REFUSED(atomic_strain(start, other, 3),
+                 "atom 3 is Zr in the frame but Cu in the reference");
   other.ids[0] = 0;
   EXPECT_REFUSED(atomic_strain(start, other, 3), "atom 0 is in only one");
   EXPECT_REFUSED(atomic_strain(start, test::b2_crystal(3.2, 1), 3), "has 2 atoms");
@@ -89,7 +91,8 @@ TEST(SelfMotion, ARandomWalkDiffuses) {
     EXPECT_NEAR(lag.self_scattering.back(), std::exp(-4 * variance / 2), 0.03);
     EXPECT_NEAR(std::sqrt(lag.drift_A2), 0.5 * lag.frames, 0.02 * lag.frames);
   }
-  EXPECT_THAT(frames, ::testing::ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 8, 16, 24, 32, 40, 48, 56, 64, 70));
+  EXPECT_THAT(frames,
+              ::testing::ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 8, 16, 24, 32, 40, 48, 56, 64, 70));
   EXPECT_NEAR(relaxation_interval(motion.lags(), frames).value_or(0), 12.5, 1.2);
 }
 

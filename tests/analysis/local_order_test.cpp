@@ -21,8 +21,9 @@ TEST(Crystallinity, PerfectCrystalsHaveThePublishedQ6) {
 
 TEST(Crystallinity, CrystalsCountUpToLindemannsLimit) {
   // The root-mean-square displacement is 0.13 of the distance between neighbours.
-  for (const atoms::Frame& frame : {test::fcc_crystal(2.8 * std::sqrt(2), 5), test::hcp_crystal(2.8, 5),
-                                    test::b2_crystal(2.8 * 2 / std::sqrt(3), 6)}) {
+  for (const atoms::Frame& frame :
+       {test::fcc_crystal(2.8 * std::sqrt(2), 5), test::hcp_crystal(2.8, 5),
+        test::b2_crystal(2.8 * 2 / std::sqrt(3), 6)}) {
     EXPECT_GT(crystallinity(test::rattled(frame, 0.13 * 2.8 / std::sqrt(3))).fraction, 0.97);
   }
   EXPECT_EQ(crystallinity(test::ideal_gas({.lengths = {25, 25, 25}}, 900)).fraction, 0);
@@ -65,10 +66,12 @@ TEST(Coordination, B2IsFullyOrdered) {
 TEST(RadialDistribution, AnIdealGasIsFlatInAThinTiltedBox) {
   RadialDistribution rdf(8, 2);
   for (int seed = 0; seed < 4; ++seed) {
-    rdf.add(test::ideal_gas({.lengths = {40, 3, 40.0 + 5 * seed}, .xy = 1, .xz = -9, .yz = 1}, 3000, seed));
+    rdf.add(test::ideal_gas({.lengths = {40, 3, 40.0 + 5 * seed}, .xy = 1, .xz = -9, .yz = 1}, 3000,
+                            seed));
   }
   for (const auto& g : {rdf.total(), rdf.partial(0, 0), rdf.partial(0, 1), rdf.partial(1, 1)}) {
-    for (const double value : g) EXPECT_NEAR(value, 1, 0.03);
+    // An atom's own images, 3 and 6 Å away, add up to 3%.
+    for (const double value : g) EXPECT_NEAR(value, 1, 0.05);
   }
   EXPECT_REFUSED(RadialDistribution(100, 1e-4), "bins");
 }

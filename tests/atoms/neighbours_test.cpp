@@ -16,7 +16,8 @@ using AtomCopy = std::pair<std::uint32_t, Image>;
 std::vector<AtomCopy> by_brute_force(const Frame& frame, std::size_t centre, double radius) {
   Image most{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (frame.box.periodic[axis]) most[axis] = static_cast<int>(radius / frame.box.widths()[axis]) + 3;
+    if (frame.box.periodic[axis])
+      most[axis] = static_cast<int>(radius / frame.box.widths()[axis]) + 3;
   }
   std::vector<AtomCopy> found;
   for (std::uint32_t atom = 0; atom < frame.size(); ++atom) {

@@ -31,8 +31,9 @@ std::string dump_text(std::string_view columns, std::string_view rows,
 
 std::string data_text(std::string_view masses,
                       std::string_view atoms = "Atoms\n\n1 1 1 2 3\n2 2 4 5 6\n") {
-  return fmt::format("title\n\n2 atoms\n2 atom types\n0 10 xlo xhi\n0 10 ylo yhi\n0 10 zlo zhi\n\n{}\n{}",
-                     masses, atoms);
+  return fmt::format(
+      "title\n\n2 atoms\n2 atom types\n0 10 xlo xhi\n0 10 ylo yhi\n0 10 zlo zhi\n\n{}\n{}", masses,
+      atoms);
 }
 
 const std::string kXyzText =
@@ -40,7 +41,8 @@ const std::string kXyzText =
 
 TEST(Dump, ATiltedBoxIsGivenByItsBounds) {
   const Box box =
-      parsed(dump_text("id type x y z", "1 1 1 1 1\n", "xy xz yz pp pp fs\n0 12 2\n0 10 0\n0 10 0")).box;
+      parsed(dump_text("id type x y z", "1 1 1 1 1\n", "xy xz yz pp pp fs\n0 12 2\n0 10 0\n0 10 0"))
+          .box;
   EXPECT_EQ(box, (Box{.lengths = {10, 10, 10}, .xy = 2, .periodic = {true, true, false}}));
 }
 
@@ -54,7 +56,8 @@ TEST(Dump, ColumnsAreChosenByName) {
     EXPECT_LT(norm(frame.positions[0] - Vec3{1, 14, 0}), 1e-12);
     EXPECT_THAT(frame.images, ElementsAre(Image{1, -1, 0}));
   }
-  EXPECT_REFUSED(parsed(dump_text("id type x y", "1 1 1 1\n")), "in:9: the columns hold no positions");
+  EXPECT_REFUSED(parsed(dump_text("id type x y", "1 1 1 1\n")),
+                 "in:9: the columns hold no positions");
 }
 
 TEST(Dump, AtomsAreAlignedById) {
@@ -120,7 +123,8 @@ RC_GTEST_PROP(Reading, AnyDamageGivesAFrameOrARefusal, (std::uint32_t seed)) {
   const std::array<std::string, 3> texts = {
       kXyzText, dump_text("id type xu yu zu", "2 1 0 0 0\n1 2 1 1 1\n"),
       data_text("Masses\n\n1 63.5 # Cu\n2 91.2\n") + "Velocities\n\n1 0 0 0\n2 1 1 1\n"};
-  const std::array<std::string, 10> junk = {"", "\n", " ", "#", "-1", "1e300", "\"", "=", "Zr", "99999999999"};
+  const std::array<std::string, 10> junk = {"",      "\n", " ", "#",  "-1",
+                                            "1e300", "\"", "=", "Zr", "99999999999"};
   Random random(seed, "damage");
   for (int trial = 0; trial < 10; ++trial) {
     std::string text = texts[random.below(texts.size())];
@@ -144,7 +148,8 @@ TEST(Data, ElementsComeFromTypesCommentsLabelsOrMasses) {
   EXPECT_EQ(symbols(parsed(data_text("Masses\n\n1 91.22 # in g/mol\n2 63.55\n"))), "ZrCu");
   EXPECT_EQ(symbols(parsed(data_text(""), {"zr", "CU"})), "ZrCu");
   EXPECT_EQ(symbols(parsed(data_text("Atom Type Labels\n\n1 Cu\n2 Zr\n",
-                                     "Atoms\n\n1 Zr 1 2 3\n2 Cu 4 5 6\n"))), "ZrCu");
+                                     "Atoms\n\n1 Zr 1 2 3\n2 Cu 4 5 6\n"))),
+            "ZrCu");
   EXPECT_EQ(parsed(data_text("Masses\n\n1 1\n2 1\n"), {"Zr", "Cu"}).species[1].mass_amu, 63.546);
 }
 
@@ -161,10 +166,11 @@ TEST(Data, ElementsAreNeverGuessed) {
 }
 
 TEST(Data, AtomStylesAreToldApart) {
-  for (const char* atoms : {"Atoms\n\n1 1 0.0 1 2 3\n2 2 0.0 4 5 6\n",
-                            "Atoms\n\n1 0 1 1 2 3 0 0 0\n2 0 2 4 5 6 0 0 0\n",
-                            "Atoms # charge\n\n1 1 1 1 2 3\n2 2 1 4 5 6\n",
-                            "Pair Coeffs # lj\n\n1 1 1\n\nAtoms\n\n2 9 2 0.5 4 5 6\n1 9 1 0.5 1 2 3\n"}) {
+  for (const char* atoms :
+       {"Atoms\n\n1 1 0.0 1 2 3\n2 2 0.0 4 5 6\n",
+        "Atoms\n\n1 0 1 1 2 3 0 0 0\n2 0 2 4 5 6 0 0 0\n",
+        "Atoms # charge\n\n1 1 1 1 2 3\n2 2 1 4 5 6\n",
+        "Pair Coeffs # lj\n\n1 1 1\n\nAtoms\n\n2 9 2 0.5 4 5 6\n1 9 1 0.5 1 2 3\n"}) {
     const Frame frame = parsed(data_text("", atoms));
     EXPECT_THAT(frame.types, ElementsAre(0, 1)) << atoms;
     EXPECT_THAT(frame.positions, ElementsAre(Vec3{1, 2, 3}, Vec3{4, 5, 6})) << atoms;
@@ -198,7 +204,8 @@ TEST(Xyz, TypesOnlyOrderTheFilesOwnSymbols) {
 TEST(Reading, ADataFileAndADumpOfOneTiltedSampleAgree) {
   SKIP_WITHOUT_SHARED_DATA();
   const Frame data = read_frame(test::shared_path("data/structures/albite_triclinic.data"));
-  const Frame dump = read_frame(test::shared_path("data/structures/albite_triclinic.dump"), {{"Al"}});
+  const Frame dump =
+      read_frame(test::shared_path("data/structures/albite_triclinic.dump"), {{"Al"}});
   ASSERT_EQ(data.ids, dump.ids);
   EXPECT_NEAR(data.box.volume(), dump.box.volume(), 1e-9);
   for (std::size_t atom = 0; atom < data.size(); ++atom) {
