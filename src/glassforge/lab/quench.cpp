@@ -18,7 +18,10 @@ constexpr double kBoiledSwelling = 2.5;
 constexpr double kMoltenDisplacement = 0.5;
 /// A glass's atoms stay within this while it relaxes.
 constexpr double kFlowingDisplacement = 0.3;
-constexpr double kCrystallisedFraction = 0.05;
+/// A few atoms in a hundred look crystalline in any glass, and in a tiny one a single cluster does.
+constexpr double kOrderedFraction = 0.05;
+constexpr double kCrystallisedFraction = 0.1;
+constexpr double kFewestCrystalAtoms = 20;
 
 /// The checkpoint's records.
 constexpr const char* kMeltTemperatures = "melt_temperatures_K";
@@ -85,6 +88,10 @@ Plan plan_quench(const QuenchSettings& settings, double melt_K, double timestep_
   relax.sample_every = sample_interval(steps, 40);
   plan.add("relax", relax);
   return plan;
+}
+
+bool is_crystallised(double fraction, const atoms::Frame& frame) {
+  return fraction > std::max(kCrystallisedFraction, kFewestCrystalAtoms / frame.size());
 }
 
 /// In squared atomic spacings.
@@ -190,7 +197,7 @@ void Quench::check_melt() {
                fmt::format("did not melt (its atoms moved {:.1f} Å in {} ps)", std::sqrt(moved_A2),
                            time_ps),
                "raise --melt-temperature or --melt-time");
-  } else if (analysis::crystallinity(now).fraction > kCrystallisedFraction) {
+  } else if (is_crystallised(analysis::crystallinity(now).fraction, now)) {
     melt_again(1.2, "did not melt (it is partly crystalline)", "raise --melt-temperature");
   } else {
     progress_.records[kMeltDiffusivity] = {moved_A2 * 1e-20 / (6 * time_ps * 1e-12)};
@@ -236,7 +243,7 @@ QuenchResult Quench::analyse() const {
                       .melt_diffusivity_m2_per_s = progress_.records.at(kMeltDiffusivity).front()};
   read_cooling_curve(result);
   const double moved_A2 = mean_squared_displacement_A2(recall_positions(kMarkedPositions), now);
-  if (result.crystalline_fraction > kCrystallisedFraction) {
+  if (is_crystallised(result.crystalline_fraction, now)) {
     result.phase = QuenchResult::Phase::crystallised;
     result.notes.push_back(fmt::format(
         "The sample crystallised ({:.0f}% of its atoms), so it is not a glass and has no Tg. "
@@ -252,6 +259,12 @@ QuenchResult Quench::analyse() const {
     const auto& temperatures = result.temperatures_K;
     result.energy_transition = find_glass_transition(temperatures, result.energies_eV_per_atom);
     result.volume_transition = find_glass_transition(temperatures, result.volumes_A3_per_atom);
+    if (result.crystalline_fraction > kOrderedFraction) {
+      result.notes.push_back(
+          fmt::format("{:.0f}% of the atoms have crystal-like surroundings: the "
+                      "sample may be starting to crystallise.",
+                      100 * result.crystalline_fraction));
+    }
     if (!result.energy_transition) {
       result.notes.emplace_back(
           "Tg is empty: the first ramp shows no clear kink. It needs a ramp that ends well below "
