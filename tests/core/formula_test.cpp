@@ -107,7 +107,7 @@ TEST(Formula, RefusalsNameTheCause) {
       {"Fe1e999", "column 3"},
       {"Fe100-xBx", "'x'"},
       {"Cu50.0.0Zr50", "column 7"},
-      {"Fe0", "totals 0"},
+      {"Fe0", "total 0"},
       {"()100", "empty"},
       {"", "no element"},
       {std::string(100, '(') + "Fe", "nests"},
