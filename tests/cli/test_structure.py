@@ -1,9 +1,9 @@
 """`structure` against LAMMPS, ASE, SciPy and OVITO's published counts."""
 
 import gzip
-import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import ase.build
@@ -36,9 +36,16 @@ dump 2 all atom 50 scaled.dump
 dump_modify 1 format float %.12g
 variable msd equal c_msd[4]
 fix 2 all print 500 "${msd}" file msd.txt
-fix 3 all ave/time 500 1 500 c_rdf[*] file rdf.txt mode vector start 500
+fix 3 all ave/time 500 1 500 c_rdf[*] file rdf.txt mode vector
 run 500
 write_data melt.data
+"""
+
+# A child's peak starts at its parent's size, so the parent must be small.
+PEAK_MEMORY = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
@@ -62,7 +69,7 @@ def alloy():
 
 
 def test_rdf_matches_lammps(program, melt):
-    lammps = np.loadtxt(melt / "rdf.txt", skiprows=4)
+    lammps = np.loadtxt((melt / "rdf.txt").read_text().splitlines()[-50:])
     options = ["--table", "rdf", "--rdf-range", 6, "--rdf-bin", 0.12]
     ours = program.table("structure", melt / "melt.data", *options)
     np.testing.assert_allclose(ours.r_A, lammps[:, 1])
@@ -177,11 +184,8 @@ def test_memory_does_not_grow_with_frames(program):
 
     def peak_kilobytes(frames):
         Path("many.xyz").write_text(Path("one.xyz").read_text() * frames)
-        run = program.start("structure", "many.xyz", "--table", "dynamics", "--threads", 1)
-        _, status, usage = os.wait4(run.pid, 0)
-        run.communicate()
-        assert status == 0
-        return usage.ru_maxrss
+        command = [program.path, "structure", "many.xyz", "--table", "dynamics", "--threads", "1"]
+        return int(subprocess.check_output([sys.executable, "-S", "-c", PEAK_MEMORY, *command]))
 
     assert peak_kilobytes(200) < peak_kilobytes(20) + 2000
 

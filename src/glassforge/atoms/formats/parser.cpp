@@ -39,12 +39,33 @@ std::vector<std::uint32_t> order_by_id(const std::vector<std::int64_t>& ids) {
   return order;
 }
 
+bool uses_last_word(const RowLayout& layout) {
+  const std::size_t last = layout.words - 1;
+  const auto holds = [&](const std::optional<RowLayout::Triple>& places) {
+    return places && std::count(places->begin(), places->end(), last) > 0;
+  };
+  return layout.id == last || layout.type == last || layout.label == last ||
+         holds(layout.position) || holds(layout.image) || holds(layout.velocity);
+}
+
+std::size_t unsigned_length(std::string_view word) { return word.size() - word.starts_with('-'); }
+
+// A file that is being written may stop inside a number, and one saved by hand may lack only its
+// last line ending. The row above tells how long to expect the number.
+bool looks_cut(std::string_view word, std::size_t length_above) {
+  constexpr std::size_t kLongEnough = 6;
+  return unsigned_length(word) < std::min(length_above, kLongEnough);
+}
+
 }  // namespace
 
 FrameParser::FrameParser(const Path& path, const ReadOptions& options)
     : lines_(path), need_elements_(options.need_elements), types_(options.types) {}
 
 FrameFormat FrameParser::tell_format() {
+  if (line_.find('\r') != std::string_view::npos) {
+    refuse("the lines end in carriage returns alone; save the file with Unix or Windows endings");
+  }
   if (lowercase(words_.front()) == "item:") return FrameFormat::dump;
   const bool lone_count = words_.size() == 1 && parse_integer(words_.front());
   return lone_count ? FrameFormat::xyz : FrameFormat::data;
@@ -207,14 +228,13 @@ void FrameParser::read_atoms(std::size_t count, const RowLayout& layout,
       refuse("atom row {} of {} should have {} values, but has {}: {}", row + 1, count,
              layout.words, words_.size(), excerpt(line_));
     }
-    // Without its line ending, a last number that is shorter than the one above may be cut.
-    if (!lines_.line_was_ended() && line_.ends_with(words_.back()) &&
-        words_.back().size() < last_word_above) {
+    if (!lines_.line_was_ended() && line_.ends_with(words_.back()) && uses_last_word(layout) &&
+        looks_cut(words_.back(), last_word_above)) {
       if (frames_read_ > 0) refuse("the last line is cut");
       note(fmt::format("{}:{}: the last line has no ending; check that {} was not cut short.",
                        lines_.path().string(), lines_.line_number(), excerpt(words_.back())));
     }
-    last_word_above = words_.back().size();
+    last_word_above = unsigned_length(words_.back());
     read_row(layout, frame);
     line_numbers.push_back(lines_.line_number());
   }
