@@ -8,6 +8,8 @@ target_compile_definitions(glassforge_core PRIVATE GLASSFORGE_VERSION="${PROJECT
 glassforge_layer(learn USES core LINKS Eigen3::Eigen hwy::hwy)
 
 glassforge_layer(alloy USES learn LINKS Eigen3::Eigen hwy::hwy)
+glassforge_embed(alloy default_model ${PROJECT_SOURCE_DIR}/models/default.model)
+glassforge_embed(alloy paper_model ${PROJECT_SOURCE_DIR}/models/paper.model)
 
 glassforge_layer(atoms USES core LINKS hwy::hwy)
 

@@ -21,15 +21,58 @@ struct Recipe {
   Quantity result;
   Quantity first;
   Quantity second;
-  double error_correlation;  ///< Of the two ingredients, on held-out alloys.
 };
 
 constexpr std::array<Recipe, 4> kRecipes = {{
-    {Quantity::poisson_ratio, Quantity::G, Quantity::K, 0.3},
-    {Quantity::elastic_limit, Quantity::yield, Quantity::E, 0.2},
-    {Quantity::specific_strength, Quantity::yield, Quantity::density, 0},
-    {Quantity::supercooled_range, Quantity::Tx, Quantity::Tg, 0.75},
+    {Quantity::poisson_ratio, Quantity::G, Quantity::K},
+    {Quantity::elastic_limit, Quantity::yield, Quantity::E},
+    {Quantity::specific_strength, Quantity::yield, Quantity::density},
+    {Quantity::supercooled_range, Quantity::Tx, Quantity::Tg},
 }};
+
+// From `evaluate --with-public --split system`: the spread of each property's error in the
+// logarithm, and the pairs whose errors have a rank correlation of 0.2 or more.
+constexpr std::array<double, kPropertyCount> kErrorSpread = {0.08, 0.11,  0.06, 0.06,  0.1,
+                                                             0.02, 0.025, 0.03, 0.035, 0.5};
+constexpr auto kErrorCorrelations = [] {
+  std::array<std::array<double, kPropertyCount>, kPropertyCount> table{};
+  const auto set = [&](Property first, Property second, double value) {
+    table[index(first)][index(second)] = table[index(second)][index(first)] = value;
+  };
+  using enum Property;
+  for (const Property property : kProperties) set(property, property, 1);
+  set(E, G, 0.9);
+  set(E, K, 0.4);
+  set(G, K, 0.3);
+  set(E, yield, 0.2);
+  set(Tg, Tx, 0.75);
+  return table;
+}();
+
+// A quantity's error as a sum of the measured properties' standardised errors.
+std::array<double, kPropertyCount> error_loadings(Quantity quantity) {
+  std::array<double, kPropertyCount> loadings{};
+  if (index(quantity) < kPropertyCount) loadings[index(quantity)] = 1;
+  for (const Recipe& recipe : kRecipes) {
+    if (recipe.result != quantity) continue;
+    const double sign = quantity == Quantity::poisson_ratio ? -1 : 1;
+    loadings[index(recipe.first)] = sign * kErrorSpread[index(recipe.first)];
+    loadings[index(recipe.second)] = -sign * kErrorSpread[index(recipe.second)];
+  }
+  return loadings;
+}
+
+double error_covariance(Quantity first, Quantity second) {
+  const auto left = error_loadings(first);
+  const auto right = error_loadings(second);
+  double sum = 0;
+  for (std::size_t i = 0; i < kPropertyCount; ++i) {
+    for (std::size_t j = 0; j < kPropertyCount; ++j) {
+      sum += left[i] * kErrorCorrelations[i][j] * right[j];
+    }
+  }
+  return sum;
+}
 
 // The 95th percentile of Student's t with four degrees of freedom.
 constexpr double kStudentBound = 2.131846786;
@@ -41,7 +84,8 @@ double poisson_ratio_of(double shear_over_bulk) {
 Estimate follow(const Recipe& recipe, const Estimate& first, const Estimate& second) {
   const double a = first.log_half_width();
   const double b = second.log_half_width();
-  const double width = std::sqrt(a * a + b * b - 2 * recipe.error_correlation * a * b);
+  const double correlation = kErrorCorrelations[index(recipe.first)][index(recipe.second)];
+  const double width = std::sqrt(a * a + b * b - 2 * correlation * a * b);
   const Estimate ratio = Estimate::from_log(std::log(first.value / second.value), width);
   const auto mapped = [&](auto function) {
     const double one = function(ratio.low);
@@ -155,6 +199,13 @@ Request with_derived(Request request) {
   }
   request.add(Quantity::price);
   return request;
+}
+
+double error_correlation(Quantity first, Quantity second) {
+  if (first == second) return 1;
+  if (first == Quantity::price || second == Quantity::price) return 0;
+  return error_covariance(first, second) /
+         std::sqrt(error_covariance(first, first) * error_covariance(second, second));
 }
 
 void derive(const Composition& alloy, const Request& request, Prediction& prediction) {

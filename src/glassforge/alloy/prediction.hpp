@@ -111,6 +111,9 @@ Request with_ingredients(Request request);
 /// The request, and every derived quantity that its measured properties allow.
 Request with_derived(Request request);
 
+/// Between the held-out errors of the logarithms of two quantities, as on the public data.
+double error_correlation(Quantity first, Quantity second);
+
 /// Fills in the requested derived quantities from the measured ones.
 void derive(const Composition& alloy, const Request& request, Prediction& prediction);
 

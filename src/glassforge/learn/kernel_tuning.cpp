@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 
 #include "glassforge/learn/cholesky.hpp"
 #include "glassforge/learn/kernel_regression.hpp"
@@ -116,8 +115,7 @@ class MarginalLikelihood {
 
 KernelSettings tune_kernel(const KernelInputs& inputs, std::span<const float> targets,
                            Random random) {
-  Rows rows(inputs.rows());
-  std::iota(rows.begin(), rows.end(), 0);
+  Rows rows = all_rows(inputs.rows());
   random.shuffle(rows);
   rows.resize(std::min(rows.size(), kTuningRows));
   MarginalLikelihood likelihood(inputs.select(rows), values_at(targets, rows));

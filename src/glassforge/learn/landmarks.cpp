@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 namespace glassforge::learn {
 
@@ -62,26 +63,22 @@ Clusters::Clusters(const FloatMatrix& points, std::size_t count) : group_(points
   const FloatMatrix queries = with_lengths(points);
   std::vector<float> gap(points.rows(), std::numeric_limits<float>::max());
   FloatMatrix distances;
-  for (std::size_t seed = 0; neighbour_.size() < count && gap[seed] > 1e-5F;) {
-    const std::size_t group = neighbour_.size();
-    neighbour_.push_back(group_[seed]);
+  for (std::size_t seed = 0; count_ < count && gap[seed] > 1e-5F; ++count_) {
     all.squared_distances(queries.block().part(seed, 0, 1, queries.columns()), distances);
     distances(0, seed) = 0;
     const float* distance = distances.row(0).data();
     for (std::size_t i = 0; i < gap.size(); ++i) {
       if (distance[i] >= gap[i]) continue;
       gap[i] = distance[i];
-      group_[i] = group;
+      group_[i] = count_;
     }
     seed = std::find(gap.begin(), gap.end(), largest(gap)) - gap.begin();
   }
-  if (neighbour_.size() > 1) neighbour_[0] = neighbour_.size() - 1;
 }
 
 FloatMatrix Clusters::centres(const FloatMatrix& values, std::span<const std::size_t> rows) const {
-  constexpr float kPull = 0.03F;
-  FloatMatrix sums(neighbour_.size(), values.columns());
-  std::vector<float> members(neighbour_.size());
+  FloatMatrix sums(count_, values.columns());
+  std::vector<float> members(count_);
   for (const std::size_t row : rows) {
     add_scaled(sums.row(group_[row]), values.row(row), 1);
     ++members[group_[row]];
@@ -90,14 +87,15 @@ FloatMatrix Clusters::centres(const FloatMatrix& values, std::span<const std::si
   for (std::size_t group = 0; group < members.size(); ++group) {
     if (members[group] > 0) kept.push_back(group);
   }
-  FloatMatrix result(kept.size(), values.columns());
-  for (std::size_t i = 0; i < kept.size(); ++i) {
-    const std::size_t own = kept[i];
-    const std::size_t other = members[neighbour_[own]] > 0 ? neighbour_[own] : own;
-    add_scaled(result.row(i), sums.row(own), (1 - kPull) / members[own]);
-    add_scaled(result.row(i), sums.row(other), kPull / members[other]);
-  }
+  FloatMatrix result = select_rows(sums, kept);
+  for (std::size_t i = 0; i < kept.size(); ++i) scale_each(result.row(i), 1 / members[kept[i]]);
   return result;
+}
+
+Rows all_rows(std::size_t count) {
+  Rows rows(count);
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
 }
 
 }  // namespace glassforge::learn

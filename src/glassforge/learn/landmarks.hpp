@@ -1,6 +1,6 @@
 #pragma once
 
-// Landmarks stand in for many points: each is an average of several, and never one of them.
+// Landmarks stand in for many points: each is the mean place of a group of them.
 
 #include <cstddef>
 #include <span>
@@ -12,6 +12,9 @@
 namespace glassforge::learn {
 
 using Rows = std::vector<std::size_t>;
+
+/// 0 ... count - 1.
+Rows all_rows(std::size_t count);
 
 /// The rows of `points` followed by their squared length and a one, so that a single matrix
 /// product gives squared distances.
@@ -45,13 +48,12 @@ class Clusters {
   /// At most `count` groups.
   Clusters(const FloatMatrix& points, std::size_t count);
 
-  /// The mean in `values` of each group that has one of `rows`, moved a little towards the nearest
-  /// other group. `values` has a row for each of the points.
+  /// The mean in `values`, which has a row a point, of each group that holds some of `rows`.
   FloatMatrix centres(const FloatMatrix& values, std::span<const std::size_t> rows) const;
 
  private:
   Rows group_;
-  Rows neighbour_;  ///< Of each group, among the earlier ones.
+  std::size_t count_ = 0;
 };
 
 }  // namespace glassforge::learn

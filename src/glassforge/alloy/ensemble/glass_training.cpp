@@ -1,0 +1,230 @@
+#include <algorithm>
+#include <cmath>
+
+#include "glassforge/alloy/ensemble/background.hpp"
+#include "glassforge/alloy/ensemble/glass_model.hpp"
+
+namespace glassforge::alloy {
+namespace {
+
+// For each question, the chance that the answer is yes, or kMissing.
+using GlassAnswers = std::array<double, 2>;
+
+// Targets are -1 and 1, whose scatter says little about length scales: these are fixed.
+constexpr learn::KernelSettings kGlassKernel = {.smooth_variance = 2.5F,
+                                                .smooth_scale = 0.27F,
+                                                .rough_variance = 1.2F,
+                                                .rough_scale = 4,
+                                                .trend_variance = 0.002F,
+                                                .linear_variance = 0.1F,
+                                                .noise_variance = 0.3F};
+constexpr learn::LogisticRule kUsualGlassRule = {{0, 0.6, 0.5, 0, 0.2, 0.7}};
+constexpr float kBackgroundWeight = 0.3F;
+
+GlassAnswers answers_of(const Measurement& row) {
+  if (!row.glass) {
+    // Only a glass has these.
+    if (row.has(Property::Dmax)) return {1, row[Property::Dmax] >= 1 ? 1.0 : 0.0};
+    return {row.has(Property::Tg) || row.has(Property::Tx) ? 1 : kMissing, kMissing};
+  }
+  switch (*row.glass) {
+    case GlassClass::crystal:
+      return {0, kMissing};
+    case GlassClass::not_bulk:
+      return {kMissing, 0};
+    case GlassClass::ribbon:
+      return {1, 0};
+    default:
+      return {1, 1};
+  }
+}
+
+}  // namespace
+
+// Holds the table's rows, followed by the background's.
+class GlassModel::Trainer {
+ public:
+  Trainer(const TrainingSet& training, std::vector<int> folds, std::vector<float> distances)
+      : training_(training), folds_(std::move(folds)), distances_(std::move(distances)) {
+    for (const Measurement& row : training.rows) {
+      alloys_.push_back(row.composition);
+      answers_.push_back(answers_of(row));
+    }
+    asked_[kRibbon] = is_open(kRibbon, false);
+    for (GlassAnswers& answers : answers_) {
+      if (!asked_[kRibbon] && answers[kRibbon] == 0) answers[kBulk] = 0;
+    }
+    asked_[kBulk] = is_open(kBulk, false);
+  }
+
+  std::optional<GlassModel> train() {
+    if (!asked_[kRibbon] && !asked_[kBulk]) return {};
+    add_background();
+    described_ = training_.descriptors.describe(alloys_);
+    GlassModel model;
+    model.networks_ = train_networks();
+    for (std::size_t k = 0; k < kQuestions; ++k) {
+      if (asked_[k]) model.questions_[k] = train_question(k, model.networks_);
+    }
+    return model;
+  }
+
+ private:
+  learn::Rows answered(std::size_t question, bool up_to_ternaries) const {
+    learn::Rows rows;
+    for (std::size_t i = 0; i < answers_.size(); ++i) {
+      if (up_to_ternaries && alloys_[i].size() > 3) continue;
+      if (!std::isnan(answers_[i][question])) rows.push_back(i);
+    }
+    return rows;
+  }
+
+  bool is_open(std::size_t question, bool up_to_ternaries) const {
+    const learn::Rows rows = answered(question, up_to_ternaries);
+    const auto is_yes = [&](std::size_t row) { return answers_[row][question] == 1; };
+    const std::size_t yes = std::count_if(rows.begin(), rows.end(), is_yes);
+    return std::min(yes, rows.size() - yes) >= (up_to_ternaries ? 50 : kFewestRows);
+  }
+
+  float weight(std::size_t row) const {
+    return row < training_.rows.size() ? 1 : kBackgroundWeight;
+  }
+
+  // What a kernel regression of some rows needs.
+  struct KernelProblem {
+    KernelProblem(const Trainer& trainer, const Descriptions& described, std::size_t question,
+                  const learn::Rows& rows, std::size_t landmarks)
+        : inputs(described.kernel.select(rows)),
+          clusters(kernel_clusters(inputs, kGlassKernel, landmarks)) {
+      for (const std::size_t row : rows) {
+        targets.push_back(static_cast<float>(2 * trainer.answers_[row][question] - 1));
+        noise.push_back(kGlassKernel.noise_variance / trainer.weight(row));
+      }
+    }
+    learn::KernelRegression fit(const learn::Rows& rows) {
+      return {{inputs, targets, clusters, kGlassKernel}, rows, noise};
+    }
+
+    learn::KernelInputs inputs;
+    learn::Clusters clusters;
+    std::vector<float> targets;
+    std::vector<float> noise;
+  };
+
+  // Binaries and ternaries were mapped with their failures. A random alloy of many elements is
+  // labelled as they would label the ternary that is most like it.
+  std::vector<GlassAnswers> answers_from_ternaries(std::span<const Composition> alloys) const {
+    std::vector<Composition> ternaries;
+    for (const Composition& alloy : alloys) ternaries.push_back(nearest_ternary(alloy));
+    const learn::KernelQuery query(training_.descriptors.describe(ternaries).kernel);
+    std::vector<GlassAnswers> result(alloys.size(), {kMissing, kMissing});
+    training_.run(kQuestions, 0, 0.05, [&](std::size_t k) {
+      if (!is_open(k, true)) return;
+      const learn::Rows rows = answered(k, true);
+      const auto estimates = KernelProblem(*this, training_.described, k, rows, 512)
+                                 .fit(learn::all_rows(rows.size()))
+                                 .predict(query, false);
+      for (std::size_t i = 0; i < alloys.size(); ++i) {
+        result[i][k] = std::clamp((estimates[i].mean + 1.0) / 2, 0.0, 1.0);
+        if (forms_solid_solution(alloys[i])) result[i][k] = 0;
+      }
+    });
+    return result;
+  }
+
+  void add_background() {
+    const std::size_t labelled = answered(asked_[kRibbon] ? kRibbon : kBulk, false).size();
+    BackgroundAlloys source(alloys_, Random(training_.context.seed, "background alloys"));
+    std::vector<Composition> added =
+        source.many_element_alloys(std::min<std::size_t>(labelled / 5, 3000));
+    std::vector<GlassAnswers> answers = answers_from_ternaries(added);
+    for (Composition& alloy : source.solid_solutions(std::min<std::size_t>(labelled / 8, 2000))) {
+      added.push_back(std::move(alloy));
+      answers.push_back({0, 0});
+    }
+
+    // A measurement nearby overrules a guess.
+    const std::vector<float> distances =
+        learn::Landmarks(training_.described.kernel.rough)
+            .nearest_distances(with_lengths(training_.descriptors.describe(added).kernel.rough));
+    for (std::size_t i = 0; i < added.size(); ++i) {
+      if (distances[i] < 0.12F) continue;
+      alloys_.push_back(added[i]);
+      answers_.push_back(answers[i]);
+      folds_.push_back(static_cast<int>(i % kFolds));
+      distances_.push_back(distances[i]);
+    }
+  }
+
+  std::vector<learn::Network> train_networks() const {
+    learn::Examples examples{described_.network, learn::FloatMatrix(alloys_.size(), kQuestions),
+                             learn::FloatMatrix(alloys_.size(), kQuestions)};
+    learn::Rows labelled;
+    for (std::size_t row = 0; row < alloys_.size(); ++row) {
+      for (std::size_t k = 0; k < kQuestions; ++k) {
+        if (!asked_[k] || std::isnan(answers_[row][k])) continue;
+        examples.targets(row, k) = static_cast<float>(answers_[row][k]);
+        examples.weights(row, k) = weight(row) * (k == kBulk ? 0.5F : 1);
+        if (labelled.empty() || labelled.back() != row) labelled.push_back(row);
+      }
+    }
+    const learn::NetworkOptions options{
+        .loss = learn::NetworkOptions::Loss::logistic,
+        .width = labelled.size() < 200 ? 32U : 96U,
+        .batch = 126,
+        .steps = std::clamp<std::size_t>(labelled.size(), 400, 20000),
+        .rate = 0.008F,
+        .weight_decay = 0.06F,
+        .input_noise = 0.05F};
+    std::vector<std::optional<learn::Network>> trained(kFolds);
+    training_.run(kFolds, 0.05, 0.75, [&](std::size_t fold) {
+      trained[fold].emplace(examples, training_.network_rows(labelled, folds_, fold), options,
+                            Random(training_.context.seed, "glass network", fold),
+                            *training_.context.monitor);
+    });
+    std::vector<learn::Network> networks;
+    for (auto& network : trained) networks.push_back(std::move(network.value()));
+    return networks;
+  }
+
+  Question train_question(std::size_t k, std::span<const learn::Network> networks) const {
+    const learn::Rows rows = answered(k, false);
+    KernelProblem problem(*this, described_, k, rows, k == kRibbon ? 768 : 384);
+    const std::vector<int> fold_of = learn::take(folds_, rows);
+    std::optional<learn::KernelRegression> kernel;
+    std::vector<learn::HeldOutOutcome> outcomes(rows.size(), {.weight = 0});
+    const double start = k == kRibbon ? 0.75 : 0.93;
+    // No row is in the last fold, which so gives the fit to all of them.
+    training_.run(kFolds + 1, start, k == kRibbon ? 0.93 : 1, [&](std::size_t fold) {
+      const learn::Split split = learn::split_at(fold_of, static_cast<int>(fold));
+      if (fold == kFolds) kernel = problem.fit(split.train);
+      if (split.test.empty() || split.train.empty()) return;
+      const auto local = problem.fit(split.train)
+                             .predict(learn::KernelQuery(problem.inputs.select(split.test)), false);
+      const learn::Rows held = learn::take(rows, split.test);
+      learn::FloatMatrix chances;
+      networks[fold].predict(select_rows(described_.network, held), chances);
+      apply_sigmoid(chances);
+      for (std::size_t i = 0; i < held.size(); ++i) {
+        outcomes[split.test[i]] = {terms(chances(i, k), local[i].mean, distances_[held[i]]),
+                                   answers_[held[i]][k], weight(held[i])};
+      }
+    });
+    return {std::move(kernel.value()), fit_logistic_rule(outcomes, kUsualGlassRule)};
+  }
+
+  const TrainingSet& training_;
+  std::vector<int> folds_;
+  std::vector<float> distances_;
+  std::vector<Composition> alloys_;
+  std::vector<GlassAnswers> answers_;
+  std::array<bool, kQuestions> asked_{};
+  Descriptions described_;
+};
+
+std::optional<GlassModel> GlassModel::train(const TrainingSet& training, std::vector<int> folds,
+                                            std::vector<float> held_out_distances) {
+  return Trainer(training, std::move(folds), std::move(held_out_distances)).train();
+}
+
+}  // namespace glassforge::alloy
