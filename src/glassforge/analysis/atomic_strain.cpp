@@ -58,7 +58,8 @@ AtomicStrain atomic_strain(const atoms::Frame& reference, const atoms::Frame& cu
   AtomicStrain result{.cutoff_A = cutoff_A,
                       .shear_strain = std::vector<double>(current.size()),
                       .d2min_A2 = std::vector<double>(current.size())};
-  const atoms::NeighbourSearch search(reference.box, reference.positions, cutoff_A);
+  const atoms::NeighbourSearch search(reference.box, reference.positions, cutoff_A,
+                                      context.threads);
   for_each_block(search, context, "Atomic strain", [&](AtomBlock block) {
     std::vector<atoms::Neighbour> neighbours;
     std::vector<StrainedBond> bonds;

@@ -9,7 +9,7 @@
 namespace glassforge::analysis {
 
 Coordination coordination(const atoms::Frame& frame, double cutoff_A, const Context& context) {
-  const atoms::NeighbourSearch search(frame.box, frame.positions, cutoff_A);
+  const atoms::NeighbourSearch search(frame.box, frame.positions, cutoff_A, context.threads);
   const std::size_t types = frame.species.size();
   Coordination result{.cutoff_A = cutoff_A, .per_atom = std::vector<double>(frame.size())};
   std::vector<std::uint64_t> bonds(types * types);
@@ -49,7 +49,7 @@ Coordination coordination(const atoms::Frame& frame, double cutoff_A, const Cont
 
 std::optional<double> first_shell_cutoff(const atoms::Frame& frame, const Context& context) {
   constexpr double kNeighboursPastValley = 60, kBins = 400;
-  const double range_A = search_for_about(frame, kNeighboursPastValley).reach();
+  const double range_A = search_for_about(frame, kNeighboursPastValley, context.threads).reach();
   // Only the total matters, so one type spares the partial functions.
   const atoms::Frame alike{.box = frame.box,
                            .species = {{}},

@@ -103,7 +103,8 @@ bool most_are_solid_like(const BondOrder& order, const std::vector<std::uint8_t>
 
 Crystallinity crystallinity(const atoms::Frame& frame, const Context& context) {
   constexpr double kNeighboursPastShell = 24;
-  const atoms::NeighbourSearch search = search_for_about(frame, kNeighboursPastShell);
+  const atoms::NeighbourSearch search =
+      search_for_about(frame, kNeighboursPastShell, context.threads);
   Crystallinity result{.crystalline = std::vector<double>(frame.size()),
                        .q6 = std::vector<double>(frame.size())};
   std::vector<BondOrder> orders(frame.size());

@@ -28,7 +28,7 @@ double typical_neighbour_count(const atoms::NeighbourSearch& search, std::size_t
 
 }  // namespace
 
-atoms::NeighbourSearch search_for_about(const atoms::Frame& frame, double neighbours) {
+atoms::NeighbourSearch search_for_about(const atoms::Frame& frame, double neighbours, int threads) {
   constexpr int kMostTries = 12;
   constexpr double kShortestReach_A = 0.01;
   if (frame.size() == 0) refuse("the structure holds no atoms");
@@ -36,7 +36,7 @@ atoms::NeighbourSearch search_for_about(const atoms::Frame& frame, double neighb
   double reach = std::cbrt(neighbours * volume_each * 3 / (4 * std::numbers::pi));
   // Vacuum makes the mean density too low, so the first guess can only be too long.
   for (int tries = 1;; ++tries) {
-    atoms::NeighbourSearch search(frame.box, frame.positions, reach);
+    atoms::NeighbourSearch search(frame.box, frame.positions, reach, threads);
     const double excess = typical_neighbour_count(search, frame.size()) / neighbours;
     if (excess < 1.6 || tries == kMostTries || reach < kShortestReach_A) return search;
     // A cluster that fits in the reach hides how much too long it is.

@@ -16,7 +16,7 @@ namespace glassforge::analysis {
 
 /// A search whose reach holds about so many neighbours of a typical atom, whatever the scale of
 /// lengths and however much of the box is empty.
-atoms::NeighbourSearch search_for_about(const atoms::Frame& frame, double neighbours);
+atoms::NeighbourSearch search_for_about(const atoms::Frame& frame, double neighbours, int threads);
 
 using AtomBlock = std::span<const std::uint32_t>;
 

@@ -19,7 +19,7 @@ constexpr double kMostRdfCounters = 2e7;
 std::vector<std::uint64_t> count_pairs(const atoms::Frame& frame, double range_A, double bins_per_A,
                                        std::size_t stride, const Context& context) {
   using Layers = atoms::NeighbourSearch::Layers;
-  const atoms::NeighbourSearch search(frame.box, frame.positions, range_A);
+  const atoms::NeighbourSearch search(frame.box, frame.positions, range_A, context.threads);
   const std::size_t types = frame.species.size();
   std::vector<std::uint32_t> site_rows = search.sites().atoms;
   for (std::uint32_t& row : site_rows) row = frame.types[row] * stride;
@@ -114,6 +114,22 @@ void RadialDistribution::add(const atoms::Frame& frame, const Context& context) 
         total_sums_[bin] += (a == b ? 1 : 2) * scaled / (all_atoms * all_atoms);
       }
     }
+  }
+}
+
+void RadialDistribution::add(const RadialDistribution& other) {
+  const auto add_to = [](std::vector<double>& sums, const std::vector<double>& more) {
+    sums.resize(std::max(sums.size(), more.size()));
+    for (std::size_t at = 0; at < more.size(); ++at) sums[at] += more[at];
+  };
+  frames_ += other.frames_;
+  density_sum_ += other.density_sum_;
+  add_to(share_sums_, other.share_sums_);
+  add_to(total_sums_, other.total_sums_);
+  partial_sums_.resize(type_pair_index(0, types()));
+  for (std::size_t pair = 0; pair < other.partial_sums_.size(); ++pair) {
+    add_to(partial_sums_[pair].values, other.partial_sums_[pair].values);
+    partial_sums_[pair].frames += other.partial_sums_[pair].frames;
   }
 }
 

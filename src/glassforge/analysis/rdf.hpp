@@ -22,6 +22,8 @@ class RadialDistribution {
 
   /// A type must mean the same in every frame.
   void add(const atoms::Frame& frame, const Context& context = {});
+  /// The frames of another with the same bins.
+  void add(const RadialDistribution& other);
 
   std::size_t bins() const { return total_sums_.size(); }
   double bin_width_A() const { return bin_width_A_; }

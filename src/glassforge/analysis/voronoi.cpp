@@ -9,7 +9,7 @@ Voronoi voronoi(const atoms::Frame& frame, const VoronoiOptions& options, const 
   if (!options.radii_A.empty() && options.radii_A.size() != frame.species.size()) {
     refuse("there are {} radii for {} types", options.radii_A.size(), frame.species.size());
   }
-  const VoronoiScene scene(frame, options);
+  const VoronoiScene scene(frame, options, context.threads);
   Voronoi result{.options = options, .cells = std::vector<VoronoiCell>(frame.size())};
   for_each_block(scene.search, context, "Voronoi cells", [&](AtomBlock block) {
     VoronoiCutter cutter(scene);

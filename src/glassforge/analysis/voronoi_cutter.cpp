@@ -22,10 +22,10 @@ double plane_clearance(const Vec3& normal) { return 2e-10 + 2e-11 * dot(normal, 
 
 }  // namespace
 
-VoronoiScene::VoronoiScene(const atoms::Frame& frame, const VoronoiOptions& options)
+VoronoiScene::VoronoiScene(const atoms::Frame& frame, const VoronoiOptions& options, int threads)
     : frame(frame),
       options(options),
-      search(search_for_about(frame, kVoronoiCandidates)),
+      search(search_for_about(frame, kVoronoiCandidates, threads)),
       squared_radii(frame.species.size()) {
   for (std::size_t type = 0; type < options.radii_A.size(); ++type) {
     squared_radii[type] = options.radii_A[type] * options.radii_A[type];

@@ -17,7 +17,7 @@ struct VoronoiScene {
     double height;
   };
 
-  VoronoiScene(const atoms::Frame& frame, const VoronoiOptions& options);
+  VoronoiScene(const atoms::Frame& frame, const VoronoiOptions& options, int threads);
 
   const atoms::Frame& frame;
   const VoronoiOptions& options;

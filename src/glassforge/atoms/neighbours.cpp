@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "glassforge/atoms/neighbours_simd.hpp"
+#include "glassforge/core/context.hpp"
 #include "glassforge/core/error.hpp"
 
 namespace glassforge::atoms {
@@ -74,7 +75,7 @@ void NeighbourSearch::lay_out_grid(const Box& box, std::size_t atoms) {
   const double atom_spacing = std::min(std::cbrt(box.volume() / (atoms + 1)), reach_);
   const double row_width = std::max(1.9 * atom_spacing, reach_ / 3);
   Vec3 spacing = {atom_spacing / 2, row_width, row_width};
-  const double most_cells = 4 * expected_sites(box, atoms, reach_) + (1 << 20);
+  const double most_cells = std::min(4 * expected_sites(box, atoms, reach_) + (1 << 20), 1e9);
   const auto cells_along = [&](std::size_t axis) { return std::ceil(span[axis] / spacing[axis]); };
   while (cells_along(0) * cells_along(1) * cells_along(2) > most_cells) spacing *= 1.25;
 
@@ -91,7 +92,38 @@ void NeighbourSearch::lay_out_grid(const Box& box, std::size_t atoms) {
                 layers_per_box_ + 2 * outside};
 }
 
-NeighbourSearch::NeighbourSearch(const Box& box, std::span<const Vec3> positions, double reach)
+struct NeighbourSearch::Copy {
+  std::uint32_t atom;
+  Image shift;
+  /// Its cell, until the sort turns that into its site.
+  std::uint32_t place;
+  bool is_home;
+};
+
+std::vector<NeighbourSearch::Copy> NeighbourSearch::copies_of(const Box& box,
+                                                              std::span<const Vec3> positions,
+                                                              std::size_t first, std::size_t end) {
+  const Vec3 margins = copy_margins(box, reach_);
+  std::vector<Copy> copies;
+  copies.reserve(static_cast<std::size_t>(1.1 * expected_sites(box, end - first, reach_)));
+  for (std::size_t atom = first; atom < end; ++atom) {
+    for_each_copy(box, margins, positions[atom], [&](const Image& shift, const Image& edges) {
+      const Vec3 position = positions[atom] + box.translation(shift);
+      const double wrapped_z = positions[atom].z + (shift[2] - edges[2]) * box.lengths.z;
+      const int layer = std::clamp(rulers_[2].cell_of(wrapped_z) + edges[2] * layers_per_box_, 0,
+                                   rulers_[2].cells - 1);
+      const auto cell = static_cast<std::uint32_t>(
+          row_start(layer, rulers_[1].cell_of(position.y)) + rulers_[0].cell_of(position.x));
+      const bool is_home = (edges[0] | edges[1] | edges[2]) == 0;
+      if (is_home) home_layers_[atom] = layer;
+      copies.push_back({static_cast<std::uint32_t>(atom), shift, cell, is_home});
+    });
+  }
+  return copies;
+}
+
+NeighbourSearch::NeighbourSearch(const Box& box, std::span<const Vec3> positions, double reach,
+                                 int threads)
     : reach_(reach), home_sites_(positions.size()), home_layers_(positions.size()) {
   assert(reach > 0);
   const double most_sites = std::min(32.0 * positions.size() + 2e7, 2e9);
@@ -104,44 +136,40 @@ NeighbourSearch::NeighbourSearch(const Box& box, std::span<const Vec3> positions
   }
   lay_out_grid(box, positions.size());
 
-  const Vec3 margins = copy_margins(box, reach);
-  const auto for_each_site = [&](auto visit) {
-    for (std::size_t atom = 0; atom < positions.size(); ++atom) {
-      for_each_copy(box, margins, positions[atom], [&](const Image& shift, const Image& copy) {
-        const Vec3 position = positions[atom] + box.translation(shift);
-        const double wrapped_z = positions[atom].z + (shift[2] - copy[2]) * box.lengths.z;
-        const int layer = std::clamp(rulers_[2].cell_of(wrapped_z) + copy[2] * layers_per_box_, 0,
-                                     rulers_[2].cells - 1);
-        const std::size_t cell =
-            row_start(layer, rulers_[1].cell_of(position.y)) + rulers_[0].cell_of(position.x);
-        if (copy == Image{}) home_layers_[atom] = layer;
-        visit(atom, shift, copy == Image{}, position, cell);
-      });
-    }
-  };
+  constexpr std::size_t kBatch = 8192;
+  std::vector<std::vector<Copy>> batches((positions.size() + kBatch - 1) / kBatch);
+  parallel_for(batches.size(), threads, [&](std::size_t at) {
+    batches[at] =
+        copies_of(box, positions, at * kBatch, std::min((at + 1) * kBatch, positions.size()));
+  });
 
   // A counting sort; each cell's count is kept two places on, and ends up as the next one's start.
   cell_starts_.assign(row_start(rulers_[2].cells, 0) + 2, 0);
-  for_each_site([&](std::size_t, const Image&, bool, const Vec3&, std::size_t cell) {
-    ++cell_starts_[cell + 2];
-  });
+  for (const std::vector<Copy>& batch : batches) {
+    for (const Copy& copy : batch) ++cell_starts_[copy.place + 2];
+  }
   std::partial_sum(cell_starts_.begin(), cell_starts_.end(), cell_starts_.begin());
+  for (std::vector<Copy>& batch : batches) {
+    for (Copy& copy : batch) copy.place = cell_starts_[copy.place + 1]++;
+  }
+
   const std::size_t count = cell_starts_.back();
   for (auto* coordinates : {&sites_.x, &sites_.y, &sites_.z}) {
     coordinates->resize(count + kSitePadding);
   }
   sites_.atoms.resize(count);
   sites_.shifts.resize(count);
-  for_each_site(
-      [&](std::size_t atom, const Image& shift, bool home, const Vec3& position, std::size_t cell) {
-        const std::uint32_t site = cell_starts_[cell + 1]++;
-        sites_.x[site] = position.x;
-        sites_.y[site] = position.y;
-        sites_.z[site] = position.z;
-        sites_.atoms[site] = atom;
-        sites_.shifts[site] = shift;
-        if (home) home_sites_[atom] = site;
-      });
+  parallel_for(batches.size(), threads, [&](std::size_t at) {
+    for (const auto& [atom, shift, site, is_home] : batches[at]) {
+      const Vec3 position = positions[atom] + box.translation(shift);
+      sites_.x[site] = position.x;
+      sites_.y[site] = position.y;
+      sites_.z[site] = position.z;
+      sites_.atoms[site] = atom;
+      sites_.shifts[site] = shift;
+      if (is_home) home_sites_[atom] = site;
+    }
+  });
 
   spatial_order_.reserve(positions.size());
   for (std::size_t site = 0; site < count; ++site) {

@@ -45,7 +45,7 @@ struct SiteHits {
 class NeighbourSearch {
  public:
   /// Queries may use any radius up to `reach`. Positions may lie outside the box.
-  NeighbourSearch(const Box& box, std::span<const Vec3> positions, double reach);
+  NeighbourSearch(const Box& box, std::span<const Vec3> positions, double reach, int threads = 1);
 
   double reach() const { return reach_; }
 
@@ -84,6 +84,10 @@ class NeighbourSearch {
     double gap(double coordinate, int cell) const;
   };
 
+  struct Copy;
+
+  std::vector<Copy> copies_of(const Box& box, std::span<const Vec3> positions, std::size_t first,
+                              std::size_t end);
   void scan_layers(const Vec3& centre, double radius, int first_layer, int last_layer,
                    SiteHits& hits) const;
   void lay_out_grid(const Box& box, std::size_t atoms);

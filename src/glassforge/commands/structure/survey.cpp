@@ -7,7 +7,7 @@
 namespace glassforge::commands {
 
 std::vector<Cell> frame_figures(const SurveyedFrame& surveyed) {
-  const auto& [number, frame, by_kind, voronoi, shell, order, strain] = surveyed;
+  const auto& [number, frame, by_kind, voronoi, shell, order, strain, pairs] = surveyed;
   return {{"density_g_cm3", frame->density_g_cm3()},
           {"coordination_number", shell ? shell->mean : kMissing},
           {"five_fold_symmetry", voronoi ? voronoi->five_fold_symmetry : kMissing},
@@ -86,11 +86,13 @@ void StructureSurvey::measure(SurveyedFrame& surveyed, const Context& context) c
         settings.cutoff_A ? settings.cutoff_A : analysis::first_shell_cutoff(frame, context);
     if (cutoff) surveyed.coordination = analysis::coordination(frame, *cutoff, context);
   }
+  if (settings.rdf)
+    surveyed.rdf.emplace(settings.rdf_range_A, settings.rdf_bin_A).add(frame, context);
   if (settings.crystallinity) surveyed.crystallinity = analysis::crystallinity(frame, context);
 }
 
 void StructureSurvey::add_to_kinds(const SurveyedFrame& surveyed) {
-  const auto& [number, original, frame, voronoi, shell, order, strain] = surveyed;
+  const auto& [number, original, frame, voronoi, shell, order, strain, pairs] = surveyed;
   for (std::size_t atom = 0; atom < frame->size(); ++atom) {
     AtomKind& kind = kinds[frame->types[atom]];
     ++kind.atoms;
@@ -135,7 +137,7 @@ void StructureSurvey::add_motion(const SurveyedFrame& surveyed, const Context& c
 }
 
 void StructureSurvey::add(SurveyedFrame surveyed, const Context& context) {
-  if (settings.rdf) rdf.add(*surveyed.by_kind, context);
+  if (surveyed.rdf) rdf.add(*surveyed.rdf);
   if (settings.gives("dynamics") && frames > 0 && motion_failure.empty()) {
     add_motion(surveyed, context);
   }

@@ -28,6 +28,7 @@ struct SurveyedFrame {
   std::optional<analysis::Coordination> coordination;
   std::optional<analysis::Crystallinity> crystallinity;
   std::optional<analysis::AtomicStrain> strain;
+  std::optional<analysis::RadialDistribution> rdf;
 };
 
 /// Leaves out missing values.

@@ -186,7 +186,7 @@ Table structure_atoms_table(const SurveyedFrame& surveyed) {
 }  // namespace
 
 Table per_atom_results(const SurveyedFrame& surveyed) {
-  const auto& [number, frame, by_kind, voronoi, shell, order, strain] = surveyed;
+  const auto& [number, frame, by_kind, voronoi, shell, order, strain, pairs] = surveyed;
   Table table;
   table.add_integers("coordination",
                      shell ? shell->per_atom : std::vector(frame->size(), kMissing));
