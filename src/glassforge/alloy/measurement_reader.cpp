@@ -156,11 +156,27 @@ void read_property(const Sheet& sheet, std::size_t column, Property property, Me
                               excerpt(heading.text), known.unit));
 }
 
-void refuse_disordered(const Sheet& sheet, std::size_t row, const Measurement& measured) {
-  if (const auto pair = disordered_temperatures(measured)) {
-    sheet.refuse(row, "{} is {:g} K but {} only {:g} K; correct them, or check their units",
-                 info(pair->first).short_name, measured[pair->first], info(pair->second).short_name,
-                 measured[pair->second]);
+// Any large compilation has a few such rows, and nobody can tell which of the two values is wrong.
+// More than one in a hundred points to swapped columns or a wrong unit.
+void drop_disordered(const Sheet& sheet, Measurements& rows, std::vector<std::string>& notes) {
+  const auto has_temperature = [](const Measurement& row) {
+    return row.has(Property::Tg) || row.has(Property::Tx);
+  };
+  const auto disordered = [](const Measurement& row) {
+    return disordered_temperatures(row).has_value();
+  };
+  const bool are_slips = 100 * std::count_if(rows.begin(), rows.end(), disordered) <=
+                         std::count_if(rows.begin(), rows.end(), has_temperature);
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    while (const auto pair = disordered_temperatures(rows[row])) {
+      const std::string fault = fmt::format("{} is {:g} K but {} only {:g} K",
+                                            info(pair->first).short_name, rows[row][pair->first],
+                                            info(pair->second).short_name, rows[row][pair->second]);
+      if (!are_slips) sheet.refuse(row, "{}; correct them, or check their units", fault);
+      notes.push_back(fmt::format("{}: for {}, {}; both were left out.", sheet.name(),
+                                  rows[row].composition.formula(), fault));
+      rows[row][pair->first] = rows[row][pair->second] = kMissing;
+    }
   }
 }
 
@@ -256,8 +272,8 @@ Measurements read_measurements(const Sheet& sheet, Basis basis, std::vector<std:
         "are {}",
         sheet.name(), sheet.list_columns());
   }
+  drop_disordered(sheet, rows, notes);
   for (std::size_t row = 0; row < rows.size(); ++row) {
-    refuse_disordered(sheet, row, rows[row]);
     if (glass) rows[row].glass = read_glass_class(sheet, row, *glass, rows[row]);
     rows[row].sources = read_sources(sheet, row, source);
   }

@@ -4,6 +4,7 @@
 
 #include "glassforge/alloy/pooling.hpp"
 #include "glassforge/alloy/public_data.hpp"
+#include "glassforge/core/text.hpp"
 
 namespace glassforge::commands {
 
@@ -16,6 +17,28 @@ Option model_option() {
 
 std::shared_ptr<const alloy::Model> read_model(const Arguments& arguments) {
   return alloy::load_model(arguments.text("model"));
+}
+
+Option properties_option() {
+  return {.name = "properties",
+          .help = "Only these, such as E,yield,price; by default, all",
+          .count = Option::Count::list};
+}
+
+alloy::Request read_request(const Arguments& arguments, const alloy::Model& model) {
+  if (!arguments.has("properties")) return model.abilities();
+  alloy::Request request;
+  for (const std::string& name : arguments.texts("properties")) {
+    const std::string lower = lowercase(name);
+    if (lower == "glass" || lower == "p_glass" || lower == "p_bulk") {
+      request.glass = true;
+    } else {
+      request.add(alloy::parse_quantity(name));
+    }
+  }
+  model.require(request);
+  request.glass = model.abilities().glass;
+  return request;
 }
 
 std::optional<Table> nearest_table(std::span<const Composition> alloys, std::size_t count,

@@ -24,22 +24,6 @@ std::vector<Composition> alloys_to_predict(const Arguments& arguments, Result& r
   return alloys;
 }
 
-alloy::Request requested_quantities(const Arguments& arguments, const alloy::Model& model) {
-  if (!arguments.has("properties")) return model.abilities();
-  alloy::Request request;
-  for (const std::string& name : arguments.texts("properties")) {
-    const std::string lower = lowercase(name);
-    if (lower == "glass" || lower == "p_glass" || lower == "p_bulk") {
-      request.glass = true;
-    } else {
-      request.add(alloy::parse_quantity(name));
-    }
-  }
-  model.require(request);
-  request.glass = model.abilities().glass;
-  return request;
-}
-
 // Names the first few alloys that a warning is about.
 template <typename Concerns>
 void warn_about(const Table& table, const Concerns& concerns, std::string_view warning,
@@ -113,7 +97,7 @@ Result run_predict(const Arguments& arguments, const Context& context) {
   Result result;
   const std::vector<Composition> alloys = alloys_to_predict(arguments, result);
   const auto model = read_model(arguments);
-  const alloy::Request request = requested_quantities(arguments, *model);
+  const alloy::Request request = read_request(arguments, *model);
   const std::vector<alloy::Prediction> predictions = model->predict(alloys, request, context);
   Table table = prediction_table(alloys, predictions, request);
   add_prediction_notes(table, predictions, result);
@@ -144,9 +128,7 @@ Command predict_command() {
                        .kind = Option::Kind::table,
                        .help = "A table of alloys, with a `formula` column"},
                       model_option(),
-                      {.name = "properties",
-                       .help = "Only these, such as E,yield,price; by default, all",
-                       .count = Option::Count::list},
+                      properties_option(),
                       basis_option(),
                       {.name = "nearest",
                        .kind = Option::Kind::integer,

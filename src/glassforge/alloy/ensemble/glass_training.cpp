@@ -224,6 +224,9 @@ class GlassModel::Trainer {
 
 std::optional<GlassModel> GlassModel::train(const TrainingSet& training, std::vector<int> folds,
                                             std::vector<float> held_out_distances) {
+  // A table without classes lists only successes.
+  const auto has_class = [](const Measurement& row) { return row.glass.has_value(); };
+  if (std::none_of(training.rows.begin(), training.rows.end(), has_class)) return {};
   return Trainer(training, std::move(folds), std::move(held_out_distances)).train();
 }
 
