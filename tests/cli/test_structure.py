@@ -240,3 +240,16 @@ def test_public_files_are_read_as_ase_reads_them(program, shared):
         gaps = pd.DataFrame(ours[["x_A", "y_A", "z_A"]].to_numpy() - theirs.positions)
         assert gaps.std().max() < 1e-9, path.name
         assert ours.voronoi_volume_A3.sum() == pytest.approx(theirs.get_volume()), path.name
+
+
+def test_ase_reads_our_data_files(program):
+    start = ase.build.bulk("CuZr", "cesiumchloride", a=3.25).repeat(3)
+    start.rattle(0.05, seed=1)
+    start.write("start.xyz")
+    program.table("md", "start.xyz", "--potential", "zhou2004", "--ensemble", "nvt",
+                  "--temperature", 300, "--steps", 10, "--output", "run")
+    final = ase.io.read("run/final.data", format="lammps-data")
+    assert list(final.symbols) == list(start.symbols)
+    np.testing.assert_allclose(final.cell, start.cell)
+    np.testing.assert_allclose(final.positions, start.positions, atol=0.2)
+    assert 150 < final.get_temperature() < 500

@@ -53,6 +53,7 @@ void for_each_block(const atoms::NeighbourSearch& search, const Context& context
       std::clamp<std::size_t>(order.size() / (8 * std::max(context.threads, 1)), 128, 4096);
   const std::size_t blocks = (order.size() + size - 1) / size;
   parallel_for(blocks, context.threads, [&](std::size_t block) {
+    if (context.monitor->stop_requested()) throw Interrupted();
     if (order.size() >= kAtomsWorthProgress) context.monitor->progress(task, 1.0 * block / blocks);
     work(order.subspan(block * size, std::min(size, order.size() - block * size)));
   });

@@ -24,11 +24,13 @@ report::Chart distribution_chart(report::Chart chart, const Table& table,
     std::replace(name.begin(), name.end(), '_', '-');
     chart.series.push_back(structure_line(name, table.columns.front().numbers, column.numbers));
   }
+  // The total is drawn last, over the noisier partials.
+  std::rotate(chart.series.begin(), chart.series.begin() + 1, chart.series.end());
   return chart;
 }
 
 report::Chart voronoi_chart(const StructureSurvey& survey, const Table& table) {
-  constexpr std::size_t kBars = 15;
+  constexpr std::size_t kBars = 10;
   report::Chart chart{.title = "The most common Voronoi cells",
                       .caption = describe_tessellation(survey),
                       .x_title = "Voronoi index (faces with 3, 4, 5 and 6 edges)",

@@ -101,6 +101,11 @@ std::vector<std::string> structure_notes(const StructureSurvey& survey) {
   if (!frame.has_own_ids && (survey.motion || survey.last.strain)) {
     notes.emplace_back("The dump has no ids, so each row is taken to be the same atom throughout.");
   }
+  // Diamond, the densest packing of atoms, has 5.7.
+  constexpr double kLeastVolumeEach_A3 = 3;
+  if (const double each = frame.box.volume() / frame.size(); each < kLeastVolumeEach_A3) {
+    notes.push_back(fmt::format("Each atom has only {:.2g} Å³; the file's lengths are probably not in Å.", each));
+  }
   if (!frame.box.is_periodic()) {
     notes.emplace_back(
         "The box is not periodic on every axis. Density, g(r) and the outermost Voronoi cells "
