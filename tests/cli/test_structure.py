@@ -246,8 +246,20 @@ def test_ase_reads_our_data_files(program):
     start = ase.build.bulk("CuZr", "cesiumchloride", a=3.25).repeat(3)
     start.rattle(0.05, seed=1)
     start.write("start.xyz")
-    program.table("md", "start.xyz", "--potential", "zhou2004", "--ensemble", "nvt",
-                  "--temperature", 300, "--steps", 10, "--output", "run")
+    program.table(
+        "md",
+        "start.xyz",
+        "--potential",
+        "zhou2004",
+        "--ensemble",
+        "nvt",
+        "--temperature",
+        300,
+        "--steps",
+        10,
+        "--output",
+        "run",
+    )
     final = ase.io.read("run/final.data", format="lammps-data")
     assert list(final.symbols) == list(start.symbols)
     np.testing.assert_allclose(final.cell, start.cell)

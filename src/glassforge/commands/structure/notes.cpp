@@ -104,7 +104,8 @@ std::vector<std::string> structure_notes(const StructureSurvey& survey) {
   // Diamond, the densest packing of atoms, has 5.7.
   constexpr double kLeastVolumeEach_A3 = 3;
   if (const double each = frame.box.volume() / frame.size(); each < kLeastVolumeEach_A3) {
-    notes.push_back(fmt::format("Each atom has only {:.2g} Å³; the file's lengths are probably not in Å.", each));
+    notes.push_back(fmt::format(
+        "Each atom has only {:.2g} Å³; the file's lengths are probably not in Å.", each));
   }
   if (!frame.box.is_periodic()) {
     notes.emplace_back(
