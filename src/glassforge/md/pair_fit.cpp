@@ -259,7 +259,7 @@ PairFit make_fit(const RadialCurves& curves, FitShape shape, double spacing,
   return fit;
 }
 
-PairFit fit_pair(const RadialCurves& curves, int level, bool allow_register_forms) {
+PairFit fit_pair(const RadialCurves& curves, int level, int register_forms) {
   // From the cheapest to the dearest.
   constexpr std::array<FitShape, 8> kShapes = {{{FitForm::cubic16, 16},
                                                 {FitForm::quintic16, 16},
@@ -272,7 +272,7 @@ PairFit fit_pair(const RadialCurves& curves, int level, bool allow_register_form
   if (level < kFinestFit) {
     const double tolerance = kFitTolerances_eV_per_A[level];
     for (const FitShape shape : kShapes) {
-      if (shape.form != FitForm::table && !allow_register_forms) continue;
+      if (shape.form != FitForm::table && static_cast<int>(shape.form) >= register_forms) continue;
       if (const auto spacing = choose_spacing(curves, shape, tolerance)) {
         return make_fit(curves, shape, *spacing, 20 * tolerance);
       }
@@ -284,11 +284,11 @@ PairFit fit_pair(const RadialCurves& curves, int level, bool allow_register_form
 
 }  // namespace
 
-PotentialFit fit_potential(const Potential& potential, int level, bool allow_register_forms) {
+PotentialFit fit_potential(const Potential& potential, int level, int register_forms) {
   PotentialFit fits;
   for (std::size_t a = 0; a < potential.species(); ++a) {
     for (std::size_t b = 0; b <= a; ++b) {
-      fits.push_back(fit_pair(RadialCurves(potential, a, b), level, allow_register_forms));
+      fits.push_back(fit_pair(RadialCurves(potential, a, b), level, register_forms));
     }
   }
   return fits;

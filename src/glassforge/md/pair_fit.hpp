@@ -47,7 +47,8 @@ inline constexpr int kFitLevels = 3;
 inline constexpr int kFinestFit = kFitLevels - 1;
 
 /// For each pair of species, the cheapest form that is as accurate as the level asks. Cutoffs are
-/// drawn in over tails that are negligible, alike at all levels.
-PotentialFit fit_potential(const Potential& potential, int level, bool allow_register_forms);
+/// drawn in over tails that are negligible, alike at all levels. Only the first
+/// `register_forms` FitForms and the table are used.
+PotentialFit fit_potential(const Potential& potential, int level, int register_forms);
 
 }  // namespace glassforge::md

@@ -13,11 +13,20 @@ struct PairView {
   FitForm form;
   /// t = offset - r * inverse_spacing.
   float offset, inverse_spacing;
-  float inner_squared;
+  /// Where the fit ends.
+  float inner_t;
   const float* pair;
   /// What the atom receives and what it gives: one pointer if they are the same.
   const float* density_here;
   const float* density_there;
+};
+
+/// The slope of an embedding Spline, extended as Potential::embedding() does.
+struct EmbeddingView {
+  /// For each piece, three ascending powers and a zero.
+  const float* slopes;
+  float inverse_step;
+  std::int32_t last_piece;
 };
 
 /// One block and all that its kernels read.
@@ -45,12 +54,14 @@ struct BlockForces {
 
 struct EamKernels {
   const char* instruction_set;
-  bool has_register_forms;
+  /// How many of the first FitForms these kernels take, besides the table.
+  int register_forms;
   /// Without `slopes`, the sites' are zero.
   void (*load_sites)(const Tile& tile, const atoms::Box& box, const Columns<std::int32_t>& points,
                      const float* slopes, float* sites);
   /// Returns whether two atoms overlap.
   bool (*sum_densities)(const BlockTask& task, LaneFloats& densities);
+  void (*embed)(const EmbeddingView& table, const LaneFloats& densities, LaneFloats& slopes);
   void (*sum_pair_energies)(const BlockTask& task, LaneFloats& energies);
   void (*sum_forces)(const BlockTask& task, BlockForces& sums);
 };

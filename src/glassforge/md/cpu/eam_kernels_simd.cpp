@@ -7,114 +7,17 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "glassforge/md/cpu/eam_kernels_simd.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 
-#include "glassforge/md/cpu/lanes_simd.hpp"
+#include "glassforge/md/cpu/curves_simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace glassforge::md::cpu::HWY_NAMESPACE {
 namespace {
 
-/// Adding this leaves a float rounded to a whole number in the low bits of the sum.
-constexpr float kPieceBias = 0x1p23F;
-
-/// Where each lane's distance falls in a PairFit.
-struct Place {
-  /// The piece, plus kPieceBias.
-  Floats biased;
-  Floats u;
-};
-
-HWY_INLINE Place place_of(Floats t) {
-  t = hn::Max(t, hn::Zero(kFloats));
-  const Floats biased = hn::Add(t, splat(kPieceBias));
-  return {biased, hn::Sub(t, hn::Sub(biased, splat(kPieceBias)))};
-}
-
-/// A curve in FitForm::table.
-class TableCurve {
- public:
-  struct Key {
-    HWY_INLINE explicit Key(const Place& place) : u(place.u) {
-      const Ints bits = hn::BitCast(kInts, place.biased);
-      hn::Store(hn::ShiftLeft<2>(hn::And(bits, hn::Set(kInts, 0xFFFF))), kInts, offsets);
-    }
-    HWY_ALIGN std::int32_t offsets[kWidth];
-    Floats u;
-  };
-
-  HWY_INLINE TableCurve(const float* coefficients, bool /*for_slopes*/) : rows_(coefficients) {}
-
-  HWY_INLINE Floats value(const Key& key) const {
-    const Quads c = load(key);
-    return hn::MulAdd(hn::MulAdd(hn::MulAdd(c.w, key.u, c.z), key.u, c.y), key.u, c.x);
-  }
-  HWY_INLINE Floats slope(const Key& key) const {
-    const Quads c = load(key);
-    const Floats bend = hn::MulAdd(c.w, hn::Mul(key.u, splat(1.5)), c.z);
-    return hn::MulAdd(bend, hn::Add(key.u, key.u), c.y);
-  }
-
- private:
-  HWY_INLINE Quads load(const Key& key) const {
-    return load_quads(
-        [&](std::size_t lane) { return rows_ + static_cast<std::uint32_t>(key.offsets[lane]); });
-  }
-
-  const float* rows_;
-};
-
-#if GLASSFORGE_AVX512
-/// A curve whose coefficients a permute picks from registers. It gives values or slopes, as told.
-template <std::size_t kDegree, std::size_t kPieces>
-class RegisterCurve {
- public:
-  using Key = Place;
-
-  HWY_INLINE RegisterCurve(const float* coefficients, bool for_slopes) {
-    for (std::size_t power = 0; power <= kDegree; ++power) {
-      for (std::size_t part = 0; part < kPieces / kLanes; ++part) {
-        const Floats c = hn::LoadU(kFloats, coefficients + power * kPieces + part * kLanes);
-        tables_[power][part] = for_slopes ? hn::Mul(c, splat(power)) : c;
-      }
-    }
-  }
-
-  HWY_INLINE Floats value(const Key& key) const { return from_power<0>(key); }
-  HWY_INLINE Floats slope(const Key& key) const { return from_power<1>(key); }
-
- private:
-  template <std::size_t kPower>
-  HWY_INLINE Floats from_power(const Key& key) const {
-    const __m512i piece = _mm512_castps_si512(key.biased.raw);
-    const auto& table = tables_[kPower];
-    Floats c;
-    if constexpr (kPieces == kLanes) {
-      c = Floats{_mm512_permutexvar_ps(piece, table[0].raw)};
-    } else {
-      c = Floats{_mm512_permutex2var_ps(table[0].raw, piece, table[1].raw)};
-    }
-    if constexpr (kPower < kDegree) c = hn::MulAdd(from_power<kPower + 1>(key), key.u, c);
-    return c;
-  }
-
-  Floats tables_[kDegree + 1][kPieces / kLanes];
-};
-#endif
-
-/// Calls work() with a null pointer to the form's curve type.
-template <typename Work>
-HWY_INLINE auto with_curve([[maybe_unused]] FitForm form, const Work& work) {
-#if GLASSFORGE_AVX512
-  if (form == FitForm::cubic16) return work(static_cast<RegisterCurve<3, 16>*>(nullptr));
-  if (form == FitForm::quintic16) return work(static_cast<RegisterCurve<5, 16>*>(nullptr));
-  if (form == FitForm::quintic32) return work(static_cast<RegisterCurve<5, 32>*>(nullptr));
-#endif
-  return work(static_cast<TableCurve*>(nullptr));
-}
-
 HWY_INLINE Quads load_entries(const float* sites, const std::uint16_t* entries) {
-  return load_quads([&](std::size_t lane) {
+  return load_quads([&](std::size_t lane) GLASSFORGE_INLINE_LAMBDA {
     return sites + std::size_t{entries[lane]} * (4 / kSiteEntryFactor);
   });
 }
@@ -139,8 +42,7 @@ struct Bond {
   Floats neighbour_slope;
 };
 
-HWY_INLINE Bond load_bond(const Quads& atom, const float* sites, const std::uint16_t* row) {
-  const Quads other = load_entries(sites, row);
+HWY_INLINE Bond bond_between(const Quads& atom, const Quads& other) {
   const Floats x = hn::Sub(other.x, atom.x), y = hn::Sub(other.y, atom.y);
   const Floats z = hn::Sub(other.z, atom.z);
   // One square point more keeps two atoms at one place from making a NaN.
@@ -163,18 +65,40 @@ HWY_INLINE Length length_of(Floats squared) {
   return {rough, inverse, hn::NegMulAdd(rough, inverse, splat(3))};
 }
 
-class PieceFinder {
- public:
-  HWY_INLINE explicit PieceFinder(const PairView& view)
-      : offset_(splat(view.offset)), scale_(splat(-0.5F * view.inverse_spacing)) {}
-
-  HWY_INLINE Place operator()(const Length& length) const {
-    return place_of(hn::MulAdd(hn::Mul(length.rough, scale_), length.correction, offset_));
-  }
-
- private:
-  Floats offset_, scale_;
+/// A bond and where it falls in a PairFit.
+struct PlacedBond {
+  Bond bond;
+  Floats t;
+  Floats twice_inverse_length;
 };
+
+/// Calls use(PlacedBond) for each row. A row takes some 80 cycles from its first load to its last
+/// sum, more than a processor looks ahead, so four rows are in hand at once, each at its own stage.
+template <typename Use>
+HWY_INLINE void for_each_bond(const Strip& strip, const Quads& atom, const PairView& view,
+                              const Use& use) {
+  const Floats offset = splat(view.offset), scale = splat(-0.5F * view.inverse_spacing);
+  const auto place = [&](const Bond& bond) GLASSFORGE_INLINE_LAMBDA {
+    const Length length = length_of(bond.length_squared);
+    const Floats t = hn::MulAdd(hn::Mul(length.rough, scale), length.correction, offset);
+    return PlacedBond{bond, hn::Max(t, hn::Zero(kFloats)),
+                      hn::Mul(length.rough_inverse, length.correction)};
+  };
+  static_assert(kFewestRows == 3);
+  PlacedBond placed = place(bond_between(atom, load_entries(strip.sites, strip.begin)));
+  Bond bond = bond_between(atom, load_entries(strip.sites, strip.begin + kLanes));
+  Quads other = load_entries(strip.sites, strip.begin + 2 * kLanes);
+  for (const std::uint16_t* row = strip.begin + 3 * kLanes; row != strip.end; row += kLanes) {
+    hwy::Prefetch(row + 24 * kLanes);
+    use(placed);
+    placed = place(bond);
+    bond = bond_between(atom, other);
+    other = load_entries(strip.sites, row);
+  }
+  use(placed);
+  use(place(bond));
+  use(place(bond_between(atom, other)));
+}
 
 /// Returns whether all pairs are within the range of the fit.
 template <typename Curve>
@@ -182,15 +106,13 @@ HWY_NOINLINE bool sum_strip_values(const Strip strip, const Quads& own, const Pa
                                    const float* coefficients, Floats& result) {
   const Quads atom = own;
   const Curve curve(coefficients, false);
-  const PieceFinder find(view);
-  Floats sum = hn::Zero(kFloats), nearest = splat(view.inner_squared);
-  for (const std::uint16_t* row = strip.begin; row != strip.end; row += kLanes) {
-    const Floats squared = load_bond(atom, strip.sites, row).length_squared;
-    nearest = hn::Min(nearest, squared);
-    sum = hn::Add(sum, curve.value(typename Curve::Key(find(length_of(squared)))));
-  }
+  Floats sum = hn::Zero(kFloats), deepest = hn::Zero(kFloats);
+  for_each_bond(strip, atom, view, [&](const PlacedBond& placed) GLASSFORGE_INLINE_LAMBDA {
+    deepest = hn::Max(deepest, placed.t);
+    sum = hn::Add(sum, curve.value(typename Curve::Key(place_of(placed.t))));
+  });
   result = sum;
-  return hn::AllFalse(kFloats, hn::Lt(nearest, splat(view.inner_squared)));
+  return hn::AllFalse(kFloats, hn::Gt(deepest, splat(view.inner_t)));
 }
 
 /// Writes one span's sums of one of the view's curves, and returns whether the view holds for it.
@@ -217,6 +139,7 @@ bool sum_values(const BlockTask& task, const float* PairView::*curve, LaneFloats
   }
   bool overlap = false;
   for (std::size_t type = 0; type < task.spans.size(); ++type) {
+    if (task.spans[type].rows == 0) continue;
     const PairView &fitted = task.fitted[type], &finest = task.finest[type];
     const bool too_near = !sum_span_values(task, type, atoms, fitted, fitted.*curve, sums);
     if (too_near) overlap |= !sum_span_values(task, type, atoms, finest, finest.*curve, sums);
@@ -234,6 +157,18 @@ bool sum_densities(const BlockTask& task, LaneFloats& densities) {
   return sum_values(task, &PairView::density_here, densities);
 }
 
+void embed(const EmbeddingView& table, const LaneFloats& densities, LaneFloats& slopes) {
+  for (std::size_t lane = 0; lane < kLanes; lane += kWidth) {
+    const Floats position =
+        hn::Mul(hn::LoadU(kFloats, densities.data() + lane), splat(table.inverse_step));
+    const Ints piece = hn::Min(hn::Max(hn::ConvertTo(kInts, position), hn::Zero(kInts)),
+                               hn::Set(kInts, table.last_piece));
+    const Floats t = hn::Min(hn::Sub(position, hn::ConvertTo(kFloats, piece)), splat(1));
+    const Quads c = TableRows(piece).load(table.slopes);
+    hn::StoreU(hn::MulAdd(hn::MulAdd(c.z, t, c.y), t, c.x), kFloats, slopes.data() + lane);
+  }
+}
+
 void sum_pair_energies(const BlockTask& task, LaneFloats& energies) {
   sum_values(task, &PairView::pair, energies);
 }
@@ -247,13 +182,11 @@ HWY_NOINLINE void add_strip_forces(const Strip strip, const Quads& own, const Pa
                                    ForceSums& totals) {
   const Quads atom = own;
   const Curve pair(view.pair, true), here(view.density_here, true), there(view.density_there, true);
-  const PieceFinder find(view);
   const Floats zero = hn::Zero(kFloats);
   ForceSums sum = {zero, zero, zero, zero, zero, zero, zero, zero, zero};
-  for (const std::uint16_t* row = strip.begin; row != strip.end; row += kLanes) {
-    const Bond bond = load_bond(atom, strip.sites, row);
-    const Length length = length_of(bond.length_squared);
-    const typename Curve::Key key(find(length));
+  for_each_bond(strip, atom, view, [&](const PlacedBond& placed) GLASSFORGE_INLINE_LAMBDA {
+    const Bond& bond = placed.bond;
+    const typename Curve::Key key(place_of(placed.t));
     Floats slope = pair.slope(key);
     if constexpr (kOneDensity) {
       slope = hn::MulAdd(here.slope(key), hn::Add(atom.w, bond.neighbour_slope), slope);
@@ -261,7 +194,7 @@ HWY_NOINLINE void add_strip_forces(const Strip strip, const Quads& own, const Pa
       slope = hn::MulAdd(here.slope(key), atom.w, slope);
       slope = hn::MulAdd(there.slope(key), bond.neighbour_slope, slope);
     }
-    const Floats pull = hn::Mul(slope, hn::Mul(length.rough_inverse, length.correction));
+    const Floats pull = hn::Mul(slope, placed.twice_inverse_length);
     const Floats fx = hn::Mul(pull, bond.x), fy = hn::Mul(pull, bond.y), fz = hn::Mul(pull, bond.z);
     sum = {hn::Add(sum.x, fx),
            hn::Add(sum.y, fy),
@@ -272,7 +205,7 @@ HWY_NOINLINE void add_strip_forces(const Strip strip, const Quads& own, const Pa
            hn::MulAdd(fx, bond.y, sum.xy),
            hn::MulAdd(fx, bond.z, sum.xz),
            hn::MulAdd(fy, bond.z, sum.yz)};
-  }
+  });
   // From slopes along t and doubled inverse lengths to eV/Å and eV.
   const Floats force = splat(-0.5 * view.inverse_spacing * kPointsPerA);
   const Floats work = splat(0.5 * view.inverse_spacing);
@@ -292,6 +225,7 @@ void sum_forces(const BlockTask& task, BlockForces& result) {
     const Quads atom = load_entries(task.sites, task.block->entries.data() + lane);
     sum.x = sum.y = sum.z = zero;
     for (std::size_t type = 0; type < task.spans.size(); ++type) {
+      if (task.spans[type].rows == 0) continue;
       const PairView& view = task.too_near[type] != 0 ? task.finest[type] : task.fitted[type];
       const Strip strip = strip_of(task, type, lane);
       with_curve(view.form, [&]<typename Curve>(Curve*) HWY_ATTR {
@@ -326,9 +260,10 @@ void load_sites(const Tile& tile, const atoms::Box& box, const Columns<std::int3
 
 EamKernels eam_kernels() {
   return {GLASSFORGE_AVX512 ? "AVX-512" : hwy::TargetName(HWY_TARGET),
-          GLASSFORGE_AVX512,
+          kRegisterForms,
           load_sites,
           sum_densities,
+          embed,
           sum_pair_energies,
           sum_forces};
 }

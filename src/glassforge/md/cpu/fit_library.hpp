@@ -13,12 +13,14 @@ namespace glassforge::md::cpu {
 /// A potential, its fits and this processor's code for them. Threads may share it.
 class FitLibrary {
  public:
-  explicit FitLibrary(Potential potential) : potential_(std::move(potential)) {}
+  explicit FitLibrary(Potential potential);
 
   const Potential& potential() const { return potential_; }
   const EamKernels& kernels() const { return kernels_; }
   const Sweeps& sweeps() const { return sweeps_; }
   ListBuilder list_builder() const { return list_builder_; }
+
+  EmbeddingView embedding(std::size_t type) const;
 
   /// A level is fitted when it is first asked for.
   const PotentialFit& fit(int level) const { return fitted(level).fit; }
@@ -38,6 +40,7 @@ class FitLibrary {
   EamKernels kernels_ = best_eam_kernels();
   Sweeps sweeps_ = best_sweeps();
   ListBuilder list_builder_ = best_list_builder();
+  std::vector<std::vector<float>> embedding_slopes_;
   mutable std::array<Level, kFitLevels> levels_;
 };
 

@@ -12,6 +12,7 @@
 
 #undef GLASSFORGE_AVX512
 #define GLASSFORGE_AVX512 (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3)
+#define GLASSFORGE_INLINE_LAMBDA HWY_ATTR __attribute__((always_inline))
 
 HWY_BEFORE_NAMESPACE();
 namespace glassforge::md::cpu::HWY_NAMESPACE {
@@ -44,28 +45,32 @@ HWY_INLINE Quads load_quads(const Address& address) {
 #else
 
 /// The quads of lanes `first`, first + 4 ... side by side.
-template <typename Address>
-HWY_INLINE Floats load_every_fourth_quad(const Address& address, std::size_t first) {
+template <typename Tag, typename Address>
+HWY_INLINE hn::Vec<Tag> load_every_fourth_quad(Tag tag, const Address& address, std::size_t first) {
+  if constexpr (hn::MaxLanes(Tag()) == 4) {
+    return hn::LoadU(tag, address(first));
+  } else {
+    constexpr hn::Half<Tag> kHalf;
+    const auto lower = load_every_fourth_quad(kHalf, address, first);
+    const auto upper = load_every_fourth_quad(kHalf, address, first + hn::MaxLanes(kHalf));
 #if GLASSFORGE_AVX512
-  // Highway's Combine() would join halves, which takes twice the instructions.
-  __m512 quads = _mm512_castps128_ps512(_mm_loadu_ps(address(first)));
-  quads = _mm512_insertf32x4(quads, _mm_loadu_ps(address(first + 4)), 1);
-  quads = _mm512_insertf32x4(quads, _mm_loadu_ps(address(first + 8)), 2);
-  return Floats{_mm512_insertf32x4(quads, _mm_loadu_ps(address(first + 12)), 3)};
-#elif HWY_TARGET == HWY_AVX2
-  const hn::Half<FloatTag> half;
-  return hn::Combine(kFloats, hn::LoadU(half, address(first + 4)), hn::LoadU(half, address(first)));
-#else
-  return hn::LoadU(kFloats, address(first));
+    // Combine() spends an instruction on clearing the half that it then fills.
+    if constexpr (hn::MaxLanes(Tag()) == 16) {
+      return Floats{_mm512_insertf32x8(_mm512_castps256_ps512(lower.raw), upper.raw, 1)};
+    }
 #endif
+    return hn::Combine(tag, upper, lower);
+  }
 }
 
 /// Four floats from address(lane) for each lane. Loads and shuffles are several times as quick as
 /// gather instructions.
 template <typename Address>
 HWY_INLINE Quads load_quads(const Address& address) {
-  const Floats a = load_every_fourth_quad(address, 0), b = load_every_fourth_quad(address, 1);
-  const Floats c = load_every_fourth_quad(address, 2), d = load_every_fourth_quad(address, 3);
+  const Floats a = load_every_fourth_quad(kFloats, address, 0),
+               b = load_every_fourth_quad(kFloats, address, 1);
+  const Floats c = load_every_fourth_quad(kFloats, address, 2),
+               d = load_every_fourth_quad(kFloats, address, 3);
   const Floats xy_even = hn::InterleaveLower(kFloats, a, c);
   const Floats xy_odd = hn::InterleaveLower(kFloats, b, d);
   const Floats zw_even = hn::InterleaveUpper(kFloats, a, c);

@@ -54,6 +54,7 @@ void add_block(std::span<const std::uint32_t> atoms, std::size_t types, const Li
     for (const std::uint32_t atom : atoms) {
       longest = std::max(longest, scratch.lists[atom * types + type].count);
     }
+    if (longest > 0) longest = std::max(longest, kFewestRows);
     tile.spans.push_back({rows, longest});
     rows += longest;
   }

@@ -31,6 +31,8 @@ struct ListScratch {
   /// Sites of one type that are near one cell, and their list entries.
   Columns<float> candidates;
   Buffer<std::int32_t> candidate_entries;
+  /// For each of a cell's atoms and each vector of candidates, one bit a lane.
+  Buffer<std::uint16_t> marks;
 
   std::vector<Atom> atoms;
   /// At [atom * types + neighbour type], into `entries`.

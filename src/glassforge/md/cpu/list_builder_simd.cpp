@@ -1,6 +1,8 @@
 // For each cell and type, the sites near the cell are picked out once; each of the cell's atoms
 // then tests those. The lists that result are turned sideways into rows.
 
+#include <cstring>
+
 #include "glassforge/md/cpu/list_builder.hpp"
 #include "glassforge/md/cpu/targets.hpp"
 
@@ -16,50 +18,45 @@ namespace {
 
 using FloatMask = hn::Mask<FloatTag>;
 
-/// Writes the chosen lanes of vectors one after another, and anything after them.
+/// One bit for each lane.
+using LaneBits = std::uint16_t;
+
+HWY_INLINE LaneBits bits_of(FloatMask mask) {
+  std::array<std::uint8_t, 8> bytes{};
+  hn::StoreMaskBits(kFloats, mask, bytes.data());
+  LaneBits bits = 0;
+  std::memcpy(&bits, bytes.data(), (kWidth + 7) / 8);
+  return bits;
+}
+
 #if HWY_TARGET == HWY_AVX2
-class Packer {
- public:
-  explicit Packer(FloatMask chosen) : bits_(_mm256_movemask_ps(chosen.raw)) {}
-
-  std::size_t count() const { return hwy::PopCount(bits_); }
-  void store(Floats values, float* to) const {
-    const __m256i lanes = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(kChosenLanes[bits_]));
-    _mm256_storeu_ps(to, _mm256_permutevar8x32_ps(values.raw, lanes));
-  }
-
- private:
-  // Highway 1.0 copies its own such table to the stack at each call.
-  static constexpr std::array<std::int64_t, 256> kChosenLanes = [] {
-    std::array<std::int64_t, 256> table{};
-    for (std::size_t bits = 0; bits < 256; ++bits) {
-      for (int lane = 7; lane >= 0; --lane) {
-        if ((bits >> lane & 1) != 0) table[bits] = table[bits] << 8 | lane;
-      }
+// Highway 1.0 copies its own such table to the stack at each call.
+constexpr std::array<std::int64_t, 256> kChosenLanes = [] {
+  std::array<std::int64_t, 256> table{};
+  for (std::size_t bits = 0; bits < 256; ++bits) {
+    for (int lane = 7; lane >= 0; --lane) {
+      if ((bits >> lane & 1) != 0) table[bits] = table[bits] << 8 | lane;
     }
-    return table;
-  }();
-
-  std::size_t bits_;
-};
-#else
-class Packer {
- public:
-  explicit Packer(FloatMask chosen) : chosen_(chosen) {}
-
-  std::size_t count() const { return hn::CountTrue(kFloats, chosen_); }
-  // Not CompressStore(), whose AVX-512 instruction is very slow on Zen 4.
-  void store(Floats values, float* to) const {
-    hn::StoreU(hn::Compress(values, chosen_), kFloats, to);
   }
-
- private:
-  FloatMask chosen_;
-};
+  return table;
+}();
 #endif
 
-HWY_INLINE void store_entries(const Packer& packer, Ints entries, std::int32_t* to) {
-  packer.store(hn::BitCast(kFloats, entries), reinterpret_cast<float*>(to));
+/// Writes the chosen lanes one after another, and anything after them.
+HWY_INLINE void pack(Floats values, LaneBits chosen, float* to) {
+#if HWY_TARGET == HWY_AVX2
+  const __m256i lanes = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(kChosenLanes[chosen]));
+  _mm256_storeu_ps(to, _mm256_permutevar8x32_ps(values.raw, lanes));
+#else
+  std::array<std::uint8_t, 8> bytes{};
+  std::memcpy(bytes.data(), &chosen, sizeof chosen);
+  // Not CompressStore(), whose AVX-512 instruction is very slow on Zen 4.
+  hn::StoreU(hn::CompressBits(values, bytes.data()), kFloats, to);
+#endif
+}
+
+HWY_INLINE void pack(Ints entries, LaneBits chosen, std::int32_t* to) {
+  pack(hn::BitCast(kFloats, entries), chosen, reinterpret_cast<float*>(to));
 }
 
 HWY_INLINE Floats squared_length(Floats x, Floats y, Floats z) {
@@ -95,8 +92,8 @@ HWY_INLINE Floats gap_to(const Bounds& bounds, std::size_t axis, Floats place) {
 }
 
 /// Returns how many sites of the type are within `radius` of the bounds.
-std::size_t pick_candidates(const CellGrid& grid, const Cell& cell, std::size_t type,
-                            const Bounds bounds, float radius, ListScratch& scratch) {
+HWY_NOINLINE std::size_t pick_candidates(const CellGrid& grid, const Cell& cell, std::size_t type,
+                                         const Bounds bounds, float radius, ListScratch& scratch) {
   const float *xs = scratch.sites[0].data(), *ys = scratch.sites[1].data();
   const float* zs = scratch.sites[2].data();
   float *near_x = scratch.candidates[0].data(), *near_y = scratch.candidates[1].data();
@@ -118,13 +115,14 @@ std::size_t pick_candidates(const CellGrid& grid, const Cell& cell, std::size_t 
       const Floats z = hn::LoadU(kFloats, zs + site);
       const Floats gap =
           squared_length(gap_to(bounds, 0, x), gap_to(bounds, 1, y), gap_to(bounds, 2, z));
-      const Packer near(hn::And(hn::Lt(gap, limit), hn::RebindMask(kFloats, hn::Lt(sites, stop))));
-      near.store(x, near_x + count);
-      near.store(y, near_y + count);
-      near.store(z, near_z + count);
+      const LaneBits near =
+          bits_of(hn::And(hn::Lt(gap, limit), hn::RebindMask(kFloats, hn::Lt(sites, stop))));
+      pack(x, near, near_x + count);
+      pack(y, near, near_y + count);
+      pack(z, near, near_z + count);
       static_assert(kSiteEntryFactor == 2);
-      store_entries(near, hn::Add(sites, sites), near_entries + count);
-      count += near.count();
+      pack(hn::Add(sites, sites), near, near_entries + count);
+      count += hwy::PopCount(near);
       sites = hn::Add(sites, hn::Set(kInts, kWidth));
     }
   }
@@ -132,37 +130,49 @@ std::size_t pick_candidates(const CellGrid& grid, const Cell& cell, std::size_t 
   return count;
 }
 
-/// Lists the candidates, of one type, that are near each atom from `first_atom` on.
-void list_neighbours(const ListInput& input, std::size_t first_atom, std::size_t type,
-                     std::size_t candidates, ListScratch& scratch) {
-  const std::size_t types = input.grid.types();
-  const std::size_t last_atom = scratch.atoms.size();
-  scratch.entries.grow_to(scratch.entries_used + (last_atom - first_atom) * candidates);
+/// Marks the candidates, of one type, that are near each atom from `first_atom` on.
+HWY_NOINLINE void mark_neighbours(const ListInput& input, std::size_t first_atom, std::size_t type,
+                                  std::size_t candidates, ListScratch& scratch) {
+  const std::span<const ListScratch::Atom> atoms = std::span(scratch.atoms).subspan(first_atom);
+  scratch.marks.grow_to(atoms.size() * (candidates / kWidth + 1));
+  LaneBits* marks = scratch.marks.data();
   const float *xs = scratch.candidates[0].data(), *ys = scratch.candidates[1].data();
   const float* zs = scratch.candidates[2].data();
-  const std::int32_t* candidate_entries = scratch.candidate_entries.data();
-  std::int32_t* entries = scratch.entries.data();
-  std::size_t used = scratch.entries_used;
-  for (std::size_t index = first_atom; index < last_atom; ++index) {
-    const ListScratch::Atom atom = scratch.atoms[index];
+  const std::int32_t* entries = scratch.candidate_entries.data();
+  for (const ListScratch::Atom atom : atoms) {
     const Floats x = splat(scratch.sites[0][atom.site]), y = splat(scratch.sites[1][atom.site]);
     const Floats z = splat(scratch.sites[2][atom.site]);
     const Ints own = hn::Set(kInts, static_cast<std::int32_t>(atom.site * kSiteEntryFactor));
-    const float radius = input.radii[atom.type * types + type];
+    const float radius = input.radii[atom.type * input.grid.types() + type];
     const Floats limit = splat(radius * radius);
-    const std::size_t start = used;
     for (std::size_t k = 0; k < candidates; k += kWidth) {
       const Floats distance = squared_length(hn::Sub(x, hn::Load(kFloats, xs + k)),
                                              hn::Sub(y, hn::Load(kFloats, ys + k)),
                                              hn::Sub(z, hn::Load(kFloats, zs + k)));
-      const Ints others = hn::Load(kInts, candidate_entries + k);
-      const Packer near(
-          hn::And(hn::Lt(distance, limit), hn::RebindMask(kFloats, hn::Ne(others, own))));
-      store_entries(near, others, entries + used);
-      used += near.count();
+      const FloatMask is_other = hn::RebindMask(kFloats, hn::Ne(hn::Load(kInts, entries + k), own));
+      *marks++ = bits_of(hn::And(hn::Lt(distance, limit), is_other));
     }
-    scratch.lists[index * types + type] = {static_cast<std::uint32_t>(start),
-                                           static_cast<std::uint32_t>(used - start)};
+  }
+}
+
+/// Turns the marks into lists. In the loop that makes them, each store would wait for its address.
+HWY_NOINLINE void list_marked(std::size_t first_atom, std::size_t types, std::size_t type,
+                              std::size_t candidates, ListScratch& scratch) {
+  const std::size_t last_atom = scratch.atoms.size();
+  scratch.entries.grow_to(scratch.entries_used + (last_atom - first_atom) * candidates);
+  const LaneBits* marks = scratch.marks.data();
+  const std::int32_t* candidate_entries = scratch.candidate_entries.data();
+  std::int32_t* entries = scratch.entries.data();
+  std::size_t used = scratch.entries_used;
+  for (std::size_t atom = first_atom; atom < last_atom; ++atom) {
+    const std::size_t start = used;
+    for (std::size_t k = 0; k < candidates; k += kWidth) {
+      const LaneBits near = *marks++;
+      pack(hn::Load(kInts, candidate_entries + k), near, entries + used);
+      used += hwy::PopCount(near);
+    }
+    scratch.lists[atom * types + type] = {static_cast<std::uint32_t>(start),
+                                          static_cast<std::uint32_t>(used - start)};
   }
   scratch.entries_used = used;
 }
@@ -177,7 +187,8 @@ void list_cell(const ListInput& input, const Cell& cell, ListScratch& scratch) {
     const std::span<const float> radii = input.radii.subspan(type * types, types);
     const float radius = *std::max_element(radii.begin(), radii.end());
     const std::size_t candidates = pick_candidates(input.grid, cell, type, bounds, radius, scratch);
-    list_neighbours(input, first_atom, type, candidates, scratch);
+    mark_neighbours(input, first_atom, type, candidates, scratch);
+    list_marked(first_atom, types, type, candidates, scratch);
   }
 }
 
@@ -210,7 +221,7 @@ void write_span(std::span<const std::uint32_t> atoms, std::size_t types, std::si
   }
 }
 
-void write_rows(std::size_t types, ListScratch& scratch, Tile& tile) {
+HWY_NOINLINE void write_rows(std::size_t types, ListScratch& scratch, Tile& tile) {
   // A short list is read as far as the longest of its block.
   scratch.entries.grow_to(scratch.entries_used + tile.sites);
   std::span<const std::uint32_t> rest = scratch.order;

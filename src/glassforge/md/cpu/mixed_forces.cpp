@@ -1,6 +1,7 @@
 #include "glassforge/md/cpu/mixed_forces.hpp"
 
 #include <cmath>
+#include <numeric>
 
 namespace glassforge::md::cpu {
 namespace {
@@ -67,7 +68,7 @@ void MixedForces::save(State& state) const {
   state.fit_level = level_;
 }
 
-/// Calls work(task, sums) for all blocks, with their tile's sites loaded.
+/// Calls work(task, block number) for all blocks, with their tile's sites loaded.
 template <typename Work>
 void MixedForces::for_each_block(const float* slopes, const Work& work) {
   const std::size_t types = library_.potential().species();
@@ -92,7 +93,7 @@ void MixedForces::for_each_block(const float* slopes, const Work& work) {
                        .fitted = fitted + block.type * types,
                        .finest = finest + block.type * types,
                        .too_near = &too_near_[next * types]},
-             block_sums_[next]);
+             next);
       }
     }
   });
@@ -100,21 +101,16 @@ void MixedForces::for_each_block(const float* slopes, const Work& work) {
 
 ForceSummary MixedForces::run_passes() {
   const EamKernels& kernels = library_.kernels();
-  const Potential& potential = library_.potential();
-  for_each_block(nullptr, [&](const BlockTask& task, BlockSums& sums) {
+  for_each_block(nullptr, [&](const BlockTask& task, std::size_t index) {
     const AtomBlock& block = *task.block;
-    LaneFloats densities;
-    sums.overlap = kernels.sum_densities(task, densities);
-    double energy_eV = 0;
-    for (std::size_t lane = 0; lane < block.count; ++lane) {
-      const ValueAndSlope embedding = potential.embedding(block.type, densities[lane]);
-      energy_eV += embedding.value;
-      slopes_[block.slots[lane]] = static_cast<float>(embedding.slope);
-    }
-    sums.energy_eV = energy_eV;
+    block_sums_[index].overlap = kernels.sum_densities(task, densities_[index]);
+    LaneFloats slopes;
+    kernels.embed(library_.embedding(block.type), densities_[index], slopes);
+    for (std::size_t lane = 0; lane < block.count; ++lane)
+      slopes_[block.slots[lane]] = slopes[lane];
   });
 
-  for_each_block(slopes_.data(), [&](const BlockTask& task, BlockSums& sums) {
+  for_each_block(slopes_.data(), [&](const BlockTask& task, std::size_t index) {
     const AtomBlock& block = *task.block;
     BlockForces result;
     kernels.sum_forces(task, result);
@@ -123,7 +119,7 @@ ForceSummary MixedForces::run_passes() {
         particles_.forces[axis][block.slots[lane]] = result.forces[axis][lane];
       }
     }
-    sums.virial = result.virial;
+    block_sums_[index].virial = result.virial;
   });
 
   ForceSummary summary{.may_overlap = false};
@@ -135,18 +131,17 @@ ForceSummary MixedForces::run_passes() {
 }
 
 double MixedForces::energy_eV() {
-  std::vector<double> pair_energies(block_sums_.size());
-  for_each_block(nullptr, [&](const BlockTask& task, const BlockSums& sums) {
-    LaneFloats energies;
-    library_.kernels().sum_pair_energies(task, energies);
-    double& sum = pair_energies[&sums - block_sums_.data()];
-    for (std::size_t lane = 0; lane < task.block->count; ++lane) sum += energies[lane];
+  std::vector<double> energies(block_sums_.size());
+  for_each_block(nullptr, [&](const BlockTask& task, std::size_t index) {
+    LaneFloats pair_energies;
+    library_.kernels().sum_pair_energies(task, pair_energies);
+    for (std::size_t lane = 0; lane < task.block->count; ++lane) {
+      energies[index] +=
+          0.5 * pair_energies[lane] +
+          library_.potential().embedding(task.block->type, densities_[index][lane]).value;
+    }
   });
-  double energy = 0;
-  for (std::size_t block = 0; block < block_sums_.size(); ++block) {
-    energy += block_sums_[block].energy_eV + 0.5 * pair_energies[block];
-  }
-  return energy;
+  return std::accumulate(energies.begin(), energies.end(), 0.0);
 }
 
 ForceSummary MixedForces::choose_level() {
@@ -168,6 +163,7 @@ ForceSummary MixedForces::compute(const Moment& moment) {
   box_ = moment.box;
   lists_.update(moment);
   block_sums_.resize(lists_.first_blocks().back());
+  densities_.resize(block_sums_.size());
   too_near_.resize(block_sums_.size() * library_.potential().species());
   const bool check_is_due = moment.is_new && moment.step % kFitCheckEvery == 0;
   return level_ < 0 || check_is_due ? choose_level() : run_passes();

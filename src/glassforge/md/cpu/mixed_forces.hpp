@@ -23,7 +23,6 @@ class MixedForces final : public ForceField {
  private:
   /// One for each block, so that sums do not depend on which thread took it.
   struct BlockSums {
-    double energy_eV = 0;
     std::array<float, 6> virial{};
     bool overlap = false;
   };
@@ -43,6 +42,7 @@ class MixedForces final : public ForceField {
   /// Of the embedding energy, for each slot.
   Buffer<float> slopes_;
   std::vector<BlockSums> block_sums_;
+  std::vector<LaneFloats> densities_;
   std::vector<std::uint8_t> too_near_;
   /// One for each thread.
   std::vector<Buffer<float>> sites_;

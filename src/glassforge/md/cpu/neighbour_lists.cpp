@@ -11,7 +11,7 @@ constexpr double kListMargin_A = 1e-3;
 /// A skin s makes each step dearer by 3 s / cutoff, and the lists last s / (2 move) steps. This is
 /// the least sum of the two costs.
 double best_skin_A(double cutoff_A, double longest_move_A) {
-  constexpr double kBuildCost_steps = 1.5;
+  constexpr double kBuildCost_steps = 1.2;
   return std::clamp(std::sqrt(kBuildCost_steps * cutoff_A * 2 * longest_move_A / 3), 0.1, 1.5);
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 /// Larger tiles copy fewer sites for each atom and fill their blocks better; smaller ones stay in
 /// the cache.
-constexpr double kAtomsPerTile = 700;
+constexpr double kAtomsPerTile = 800;
 constexpr double kMostCellsAlongTile = 5;
 
 int box_copy_of(int cell, int cells) { return cell >= 0 ? cell / cells : (cell + 1) / cells - 1; }

@@ -35,10 +35,13 @@ struct AtomBlock {
 /// A block's neighbours of one type. A row has one neighbour for each lane.
 struct RowSpan {
   std::uint32_t first_row;
+  /// None, or kFewestRows or more.
   std::uint32_t rows;
 };
 
-/// A brick of cells, some 500 atoms, with its full neighbour lists. Before each pass its atoms and
+inline constexpr std::uint32_t kFewestRows = 3;
+
+/// A brick of cells, some 800 atoms, with its full neighbour lists. Before each pass its atoms and
 /// all images around them are copied to sites: floats, measured from the brick's centre, that fit
 /// the first-level cache. The kernels thus know nothing of the box, its thinness or its tilt.
 struct Tile {
