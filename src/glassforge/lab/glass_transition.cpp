@@ -9,14 +9,17 @@ namespace glassforge::lab {
 namespace {
 
 /// The liquid's line is curved over its whole range, so only its part near Tg is fitted.
-constexpr double kLiquidReach = 1.8;
+constexpr double kLiquidReach = 2.2;
 constexpr std::size_t kFewestBranchPoints = 5;
 constexpr double kLeastSlopeRatio = 1.15;
-constexpr double kLeastStandardErrors = 5;
+constexpr double kLeastStandardErrors = 4;
 
 struct CoolingPoint {
   double temperature;
   double value;
+
+  /// Thermal noise grows in step with the temperature.
+  double weight() const { return 1 / std::pow(std::max(temperature, 100.0), 2); }
 };
 
 struct HingeFit {
@@ -26,33 +29,37 @@ struct HingeFit {
   double standard_error = 0;
 };
 
-/// Least squares for two lines that meet at a given temperature.
+/// Weighted least squares for two lines that meet at a given temperature.
 HingeFit fit_hinge_at(std::span<const CoolingPoint> points, double kink) {
   struct Side {
     double x = 0, xx = 0, xy = 0;
-  } glass, liquid;
+  };
+  Side glass;
+  Side liquid;
   double total = 0;
-  for (const auto& [temperature, value] : points) {
-    const double x = temperature - kink;
+  double weight = 0;
+  for (const CoolingPoint& point : points) {
+    const double x = point.temperature - kink;
+    const double w = point.weight();
     Side& side = x < 0 ? glass : liquid;
-    side = {side.x + x, side.xx + x * x, side.xy + x * value};
-    total += value;
+    side = {side.x + w * x, side.xx + w * x * x, side.xy + w * x * point.value};
+    total += w * point.value;
+    weight += w;
   }
-  const auto count = static_cast<double>(points.size());
-  const double weight = count - glass.x * glass.x / glass.xx - liquid.x * liquid.x / liquid.xx;
+  weight -= glass.x * glass.x / glass.xx + liquid.x * liquid.x / liquid.xx;
   const double level =
       (total - glass.x * glass.xy / glass.xx - liquid.x * liquid.xy / liquid.xx) / weight;
   HingeFit fit{.lines = {kink, level, (glass.xy - level * glass.x) / glass.xx,
                          (liquid.xy - level * liquid.x) / liquid.xx, points.front().temperature,
                          points.back().temperature},
                .squared_error = 0};
-  for (const auto& [temperature, value] : points) {
-    const double x = temperature - kink;
+  for (const CoolingPoint& point : points) {
+    const double x = point.temperature - kink;
     const double slope = x < 0 ? fit.lines.glass_slope_per_K : fit.lines.liquid_slope_per_K;
-    fit.squared_error += std::pow(level + slope * x - value, 2);
+    fit.squared_error += point.weight() * std::pow(level + slope * x - point.value, 2);
   }
   const double lever = glass.x / glass.xx - liquid.x / liquid.xx;
-  fit.standard_error = std::sqrt(fit.squared_error / (count - 4) *
+  fit.standard_error = std::sqrt(fit.squared_error / static_cast<double>(points.size() - 4) *
                                  (1 / glass.xx + 1 / liquid.xx + lever * lever / weight));
   return fit;
 }
