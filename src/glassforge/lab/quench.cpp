@@ -169,7 +169,8 @@ void Quench::after_resume() { plan_ = plan_quench(settings_, melt_temperature_K(
 
 std::int64_t Quench::longest_stretch() const {
   // A boiling sample must be caught before its box grows without bound.
-  return stage() == "melt" ? 2000 : Run::longest_stretch();
+  if (stage() != "melt") return Run::longest_stretch();
+  return std::clamp<std::int64_t>(state().step / 5, 100, 2000);
 }
 
 void Quench::after_stretch() {

@@ -114,30 +114,9 @@ std::vector<std::string> read_setfl_symbols(SetflLines& lines) {
   return symbols;
 }
 
-/// Nothing in the header tells eam/fs from eam/alloy, but it has far more values.
-bool has_finnis_sinclair_size(std::string_view text, std::size_t species, const SetflGrids& grids) {
-  std::size_t values = 0;
-  std::vector<std::string_view> words;
-  const auto lines = split(text, '\n');
-  for (std::size_t line = 5; line < lines.size(); ++line) {
-    split_words(lines[line].substr(0, lines[line].find('#')), words);
-    values += words.size();
-  }
-  const std::size_t alloy_values = species * (grids.density_points + grids.distance_points + 4) +
-                                   species * (species + 1) / 2 * grids.distance_points;
-  // Half a table's leeway, so that a cut eam/fs file is not taken for a whole eam/alloy one.
-  return species > 1 && values > alloy_values + grids.distance_points / 2;
-}
-
-}  // namespace
-
-Potential read_setfl(const Path& path) {
-  const std::string text = read_file(path, kLargestPotentialBytes);
+Potential read_setfl_as(SetflLines& lines, bool finnis_sinclair) {
   Potential potential;
-  potential.name = path.filename().string();
-  potential.checksum = sha256(text);
-
-  SetflLines lines(path);
+  potential.density_depends_on_host = finnis_sinclair;
   potential.symbols = read_setfl_symbols(lines);
   const SetflGrids grids{lines.points(0), lines.positive(1, "the density step"), lines.points(2),
                          lines.positive(3, "the distance step")};
@@ -149,7 +128,6 @@ Potential read_setfl(const Path& path) {
   lines.advance();
 
   const std::size_t species = potential.species();
-  potential.density_depends_on_host = has_finnis_sinclair_size(text, species, grids);
   const auto distance_table = [&](const std::string& what) {
     return lines.table(grids.distance_points, grids.distance_step, what);
   };
@@ -165,7 +143,7 @@ Potential read_setfl(const Path& path) {
     lines.advance();
     potential.embedding_tables.push_back(
         lines.table(grids.density_points, grids.density_step, "the embedding energy of " + symbol));
-    for (std::size_t host = 0; host < (potential.density_depends_on_host ? species : 1); ++host) {
+    for (std::size_t host = 0; host < (finnis_sinclair ? species : 1); ++host) {
       potential.density_tables.push_back(distance_table("the density of " + symbol));
     }
   }
@@ -179,6 +157,33 @@ Potential read_setfl(const Path& path) {
     lines.reader().refuse("{} follows the last table; only eam/alloy and eam/fs files can be read",
                           excerpt(lines.words()[0]));
   }
+  return potential;
+}
+
+/// Nothing in the header tells eam/fs from eam/alloy, but only one of them fits the tables. Of two
+/// failures, the one that read further has the real cause.
+Potential read_either_style(const Path& path) {
+  SetflLines as_alloy(path);
+  try {
+    return read_setfl_as(as_alloy, false);
+  } catch (const InputError& alloy_fault) {
+    SetflLines as_fs(path);
+    try {
+      return read_setfl_as(as_fs, true);
+    } catch (const InputError&) {
+      if (as_fs.reader().line_number() > as_alloy.reader().line_number()) throw;
+      throw InputError(alloy_fault);
+    }
+  }
+}
+
+}  // namespace
+
+Potential read_setfl(const Path& path) {
+  const std::string checksum = sha256(read_file(path, kLargestPotentialBytes));
+  Potential potential = read_either_style(path);
+  potential.name = path.filename().string();
+  potential.checksum = checksum;
   return potential;
 }
 
