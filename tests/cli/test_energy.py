@@ -123,7 +123,9 @@ def test_tilted_tiny_crowded_and_sparse_boxes(program):
 def test_zhou2004_agrees_with_the_file_that_lammps_ships(program):
     write_alloy("a.data", 2, 3.1)
     ours, theirs = (
-        program.table("energy", "a.data", "--types", "Ta,Cu", "--precision=double", "--potential", p)
+        program.table(
+            "energy", "a.data", "--types", "Ta,Cu", "--precision=double", "--potential", p
+        )
         for p in ("zhou2004", debian_potential("CuTa.eam.alloy"))
     )
     # That file was tabulated in single precision.
@@ -144,7 +146,9 @@ def test_published_energy_and_forces(program, shared):
     )
     lines = gzip.decompress(dump.read_bytes()).decode().splitlines()
     expected = np.loadtxt(lines[9:], usecols=[lines[8].split().index(c) - 2 for c in ("id", "fx")])
-    assert forces_in("f.dump")[:, 0] == pytest.approx(expected[expected[:, 0].argsort(), 1], abs=1e-4)
+    assert forces_in("f.dump")[:, 0] == pytest.approx(
+        expected[expected[:, 0].argsort(), 1], abs=1e-4
+    )
 
 
 def test_types_are_matched_by_element_not_by_order(program):

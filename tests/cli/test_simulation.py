@@ -47,8 +47,8 @@ def test_a_quench_reports_a_glass_and_records_its_settings(program, quenched):
     assert "mixing rule" in record["potential"]["caveat"]
     assert record["settings"]["cooling_rate_K_per_s"] == 2e14
     assert record["results"]["phase"] == "glass"
-    # Cu50Zr50 glass is measured at 7.3 to 7.4 g/cm³; the mixing rule packs it more loosely.
-    assert 6.6 < record["results"]["density_g_cm3"] < 7.5
+    # Cu50Zr50 glass has 7.3 g/cm³, which a mixing rule can only approach.
+    assert record["results"]["density_g_cm3"] == pytest.approx(7.3, rel=0.07)
     cooling = pd.read_csv(quenched / "thermo.csv").query("stage == 'cool'")
     rate = np.polyfit(cooling.time_ps * 1e-12, cooling.temperature_K, 1)[0]
     assert rate == pytest.approx(-2e14, rel=0.05)
@@ -65,7 +65,9 @@ def test_what_is_not_a_glass_is_not_reported_as_one(program):
     assert np.isnan(warm.Tg_K)
     assert "did not melt" in program.refused(*QUENCH, "--melt-temperature", 500, "--output", "c")
     assert not Path("c/final.data").exists()
-    assert "boiled" in program.refused("quench", "Mg", *small, "--melt-temperature=5000", "--output=c")
+    assert "boiled" in program.refused(
+        "quench", "Mg", *small, "--melt-temperature=5000", "--output=c"
+    )
 
 
 def test_a_schedule_anneals(program):
@@ -107,7 +109,9 @@ def test_killed_again_and_again_it_ends_bit_for_bit(program, quenched):
     assert kills > 1
     names = ("final.data", "thermo.csv", "trajectory.dump", "run.json")
     assert content("broken", names) == content("whole", names)
-    assert sorted(p.name for p in Path("broken").iterdir()) == sorted([*names, "checkpoint", ".lock"])
+    assert sorted(p.name for p in Path("broken").iterdir()) == sorted(
+        [*names, "checkpoint", ".lock"]
+    )
 
 
 @pytest.mark.parametrize(("room", "dumps"), [(100, 0), (50_000, 0), (120_000, 250)])
@@ -148,7 +152,9 @@ def test_earlier_results_are_kept(program, quenched):
     written = Path("a/final.data").stat().st_mtime_ns
     assert "already holds this run" in program.run(*QUENCH, "--output", "a").stderr
     assert "seed was" in program.refused(*QUENCH, "--seed", 2, "--output", "a")
-    assert "the input" in program.refused("pull", "a/final.data", *ZHOU, "--output=a", "--overwrite")
+    assert "the input" in program.refused(
+        "pull", "a/final.data", *ZHOU, "--output=a", "--overwrite"
+    )
     Path("a/checkpoint").write_bytes(Path("a/checkpoint").read_bytes()[:-1])
     assert "damaged" in program.refused(*QUENCH, "--output", "a")
     Path("a/run.json").unlink()
@@ -174,7 +180,9 @@ def test_lammps_follows_the_same_trajectory_from_our_file(program, glass):
         run 100
         print "$(pe) $(temp) $(pxx)" file end.txt
         """
-    subprocess.run(["lmp", "-log", "none"], input=script, text=True, capture_output=True, check=True)
+    subprocess.run(
+        ["lmp", "-log", "none"], input=script, text=True, capture_output=True, check=True
+    )
     program.table(
         *("md", glass, "--potential", potential, "--precision", "double"),
         *("--ensemble", "nve", "--steps", 100, "--output", "a"),

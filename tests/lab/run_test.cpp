@@ -53,8 +53,8 @@ TEST(Quench, DefaultsMeltVolatileAndRefractoryAlloys) {
 }
 
 TEST(Quench, CorrectsAMeltTemperatureThatThePotentialDoesNotSuit) {
-  // Lead's default leaves tungsten solid, and tungsten's boils lead.
-  for (const auto& [claimed, real] : {std::pair{"Cu", "Mo"}, std::pair{"W", "Pb"}}) {
+  // Copper's default leaves molybdenum solid, and zirconium's boils magnesium.
+  for (const auto& [claimed, real] : {std::pair{"Cu", "Mo"}, std::pair{"Zr", "Mg"}}) {
     md::Potential potential = zhou_for(real);
     potential.symbols = {claimed};
     Quench run(tiny_quench(claimed), potential);
@@ -86,9 +86,10 @@ TEST(Driver, ABatchEndsAsItsRunsWouldAloneAndOutlivesAFailure) {
   std::array<Quench, 3> runs = {
       {{cold, potential}, {tiny_quench("Cu64Zr36", 7), potential}, {tiny_quench("Zr"), potential}}};
   const test::Scratch scratch;
-  std::array<RunFolder, 3> folders = {{{runs[0], {scratch.path() / "a"}},
-                                       {runs[1], {.folder = scratch.path() / "b", .dump_every = 777}},
-                                       {runs[2], {scratch.path() / "c"}}}};
+  std::array<RunFolder, 3> folders = {
+      {{runs[0], {scratch.path() / "a"}},
+       {runs[1], {.folder = scratch.path() / "b", .dump_every = 777}},
+       {runs[2], {scratch.path() / "c"}}}};
   std::vector<RunFolder*> batch = {folders.data(), &folders[1], &folders[2]};
   Driver driver(*engine);
   while (!folders[1].complete() || !folders[2].complete()) {
@@ -118,7 +119,8 @@ TEST(RunFolder, AQuenchResumesFromAnyStageBitForBit) {
     last_step = run.state().step;
     if (folder.complete()) {
       EXPECT_TRUE(outcome_of(run) == outcome_of(unbroken));
-      EXPECT_EQ(run.result().melt_diffusivity_m2_per_s, unbroken.result().melt_diffusivity_m2_per_s);
+      EXPECT_EQ(run.result().melt_diffusivity_m2_per_s,
+                unbroken.result().melt_diffusivity_m2_per_s);
       break;
     }
     Driver driver(*engine);

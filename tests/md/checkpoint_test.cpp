@@ -40,7 +40,8 @@ void expect_known_checkpoint(const Checkpoint& found) {
     return std::tie(c.fingerprint, c.records, f.box, f.species, f.ids, f.types, f.positions,
                     f.velocities, f.images, f.step, f.time_fs, s.seed, s.step,
                     s.piston_rates_per_fs, s.segment_start_lengths_A, s.sums, s.anchor, s.fit_level,
-                    row.step, row.time_fs, row.segment, row.target_temperature_K, row.now, row.mean);
+                    row.step, row.time_fs, row.segment, row.target_temperature_K, row.now,
+                    row.mean);
   };
   EXPECT_TRUE(fields(found) == fields(known));
 }

@@ -114,9 +114,27 @@ Table Pull::curve() const {
   return table;
 }
 
+analysis::Curve Pull::measured_curve() const {
+  const Table table = curve();
+  analysis::Curve measured{.name = "curve.csv",
+                           .strain = table.at("strain").numbers,
+                           .stress_GPa = table.at("stress_GPa").numbers};
+  const std::vector<double>& first = table.at("lateral_strain_1").numbers;
+  const std::vector<double>& second = table.at("lateral_strain_2").numbers;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    measured.lateral_strain.push_back((first[row] + second[row]) / 2);
+  }
+  return measured;
+}
+
 std::vector<Cell> Pull::results() const {
-  return {{"atoms", state().frame.size()},
-          {"unloaded_length_A", unloaded_frame().box.lengths[settings_.axis]}};
+  std::vector<Cell> cells = {{"atoms", state().frame.size()},
+                             {"unloaded_length_A", unloaded_frame().box.lengths[settings_.axis]}};
+  const analysis::CurveResult found = analysis::analyse_curve(measured_curve());
+  for (const auto& [column, member] : analysis::kCurveProperties) {
+    cells.emplace_back(std::string(column), (found.*member).value);
+  }
+  return cells;
 }
 
 }  // namespace glassforge::lab

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "glassforge/analysis/curve.hpp"
 #include "glassforge/core/context.hpp"
 #include "glassforge/lab/cost.hpp"
 
@@ -44,6 +45,8 @@ class Pull : public Run {
   /// `strain`, `stress_GPa`, `lateral_strain_1` and `lateral_strain_2` (the other axes, in the
   /// order x, y, z), `time_ps` and `temperature_K`: each row the mean over one strain step.
   Table curve() const;
+  /// The same for analyse_curve().
+  analysis::Curve measured_curve() const;
   /// The sample as loading began.
   atoms::Frame unloaded_frame() const;
 
