@@ -9,8 +9,7 @@
 
 #include "bindings.hpp"
 #include "glassforge/atoms/frame.hpp"
-#include "glassforge/md/engine.hpp"
-#include "glassforge/md/potential_library.hpp"
+#include "glassforge/md/calculator.hpp"
 
 namespace glassforge::python {
 namespace {
@@ -55,35 +54,28 @@ nb::tuple frame_arrays(const Frame& frame) {
                         to_array(frame.velocities));
 }
 
-// Keeps its engine for as long as the elements stay the same.
+// Without the GIL, Python's threads must take turns at the calculator.
 class ForceField {
  public:
   ForceField(std::string potential, bool double_precision, int threads)
-      : potential_(std::move(potential)),
-        options_{.precision = double_precision ? md::Precision::double_ : md::Precision::mixed,
-                 .threads = threads > 0 ? threads : available_cores()} {}
+      : calculator_(std::move(potential),
+                    {.precision = double_precision ? md::Precision::double_ : md::Precision::mixed,
+                     .threads = threads > 0 ? threads : available_cores()}) {}
 
   nb::tuple evaluate(const Frame& frame) {
     md::Evaluation result;
     {
       const nb::gil_scoped_release unlocked;
       const std::scoped_lock lock(mutex_);
-      if (std::vector<std::string> symbols = species_symbols(frame); symbols != symbols_) {
-        engine_ = make_engine(md::load_potential(potential_, symbols, silent_monitor()), options_);
-        symbols_ = std::move(symbols);
-      }
-      result = engine_->evaluate(frame);
+      result = calculator_.evaluate(frame);
     }
     return nb::make_tuple(result.energy_eV, to_array(std::move(result.forces_eV_per_A)),
                           result.stress_GPa);
   }
 
  private:
-  std::string potential_;
-  md::EngineOptions options_;
   std::mutex mutex_;
-  std::vector<std::string> symbols_ = {"none yet"};
-  std::unique_ptr<md::Engine> engine_;
+  md::Calculator calculator_;
 };
 
 }  // namespace
