@@ -112,6 +112,7 @@ function cartesianTraces(chart, series, index, plotWidth) {
   const count = series.y.length;
   const marker = { size: count > 2000 ? 4 : count > 60 ? 6 : 9, symbol: SYMBOLS[index % SYMBOLS.length], color: colour,
     opacity: count > 200 ? 0.6 : 0.9 };
+  if (count === 1) Object.assign(marker, { size: 13, line: { color: "#1c2430", width: 1 } });
   if (series.value.length) {
     Object.assign(marker, { color: series.value, coloraxis: "coloraxis", opacity: 1 });
     if (chart.equalAxes) marker.size = Math.max(3, Math.min(16, 0.6 * plotWidth / Math.sqrt(count)));
@@ -123,7 +124,7 @@ function cartesianTraces(chart, series, index, plotWidth) {
 
 const hasStyle = (chart, style) => chart.series.some((series) => series.style === style);
 
-function layoutOf(chart) {
+function layoutOf(chart, plotWidth) {
   const axis = (title, type) => ({
     title: { text: plain(title), standoff: 8 }, type, automargin: true, zeroline: false,
     gridcolor: "#e9edf2", linecolor: "#8892a0", ticks: "outside", exponentformat: "power",
@@ -140,7 +141,12 @@ function layoutOf(chart) {
     xaxis: axis(chart.xTitle, named ? "category" : chart.logX ? "log" : "linear"),
     yaxis: axis(chart.yTitle, chart.logY ? "log" : "linear"),
   };
-  if (named) layout.xaxis.showgrid = false;
+  if (named) {
+    // Left to choose the angle, Plotly keeps turning the labels and resizing the margin.
+    const names = new Set(chart.series.flatMap((series) => series.categories));
+    const longest = Math.max(...[...names].map((name) => name.length));
+    Object.assign(layout.xaxis, { showgrid: false, tickangle: 9 * longest * names.size > plotWidth - 120 ? -50 : 0 });
+  }
   if (chart.equalAxes) {
     Object.assign(layout.yaxis, { scaleanchor: "x", constrain: "domain" });
     layout.xaxis.constrain = "domain";
@@ -175,8 +181,19 @@ function draw(plot, chart) {
     (makers[series.style] ?? cartesianTraces)(chart, series, index, plot.clientWidth));
   // Plotly takes a key that is present for a setting, even when it is undefined.
   for (const trace of traces) for (const key in trace) if (trace[key] === undefined) delete trace[key];
-  Plotly.newPlot(plot, traces, layoutOf(chart),
+  Plotly.newPlot(plot, traces, layoutOf(chart, plot.clientWidth),
     { responsive: true, displaylogo: false, modeBarButtonsToRemove: ["toImage", "select2d", "lasso2d"] });
+}
+
+function addFigures(table) {
+  const [card, header] = addCard(document.body, "section", table.name || "Result");
+  addCsvButton(header, table.name, table.csv);
+  const grid = add(card, "div", undefined, "figures");
+  for (const column of table.columns) {
+    const figure = add(grid, "div");
+    add(figure, "div", column.name, "remark");
+    add(figure, "strong", column.cells[0]);
+  }
 }
 
 function addTable(table) {
@@ -213,6 +230,7 @@ function build(report) {
     const notes = add(document.body, "section", undefined, "card notes");
     for (const note of report.notes) add(notes, "p", note);
   }
+  report.tables.filter((table) => table.rows === 1).forEach(addFigures);
   let grid = null;
   const plots = report.charts.map((chart, index) => {
     if (!grid || chart.small !== report.charts[index - 1].small) {
@@ -220,7 +238,7 @@ function build(report) {
     }
     return addChartCard(grid, chart);
   });
-  report.tables.forEach(addTable);
+  report.tables.filter((table) => table.rows !== 1).forEach(addTable);
   const record = add(addCard(document.body, "section", "How this was made")[0], "dl");
   for (const [name, text] of report.record) {
     add(record, "dt", name);
