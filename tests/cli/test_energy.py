@@ -15,7 +15,8 @@ needs_lammps = pytest.mark.skipif(not shutil.which("lmp"), reason="lmp is not in
 
 
 def elements_of(potential):
-    return potential.read_text(errors="replace").splitlines()[3].split()[1:]
+    lines = potential.read_text(errors="replace").splitlines()
+    return [potential.name[:2]] if "." in lines[3] else lines[3].split()[1:]
 
 
 def write_alloy(path, types, spacing, cells=(4, 3, 2), tilt=(0, 0, 0), masses=()):
@@ -50,12 +51,14 @@ def compare_with_lammps(program, cases):
     script = ""
     for n, (potential, elements, shape) in enumerate(cases):
         write_alloy(f"{n}.data", len(elements), **shape)
-        style = "eam/fs" if potential.suffix == ".fs" else "eam/alloy"
+        style, names = "eam/fs" if potential.suffix == ".fs" else "eam/alloy", " ".join(elements)
+        if potential.suffix == ".eam" and potential.parent == LAMMPS_POTENTIALS:
+            style, names = "eam", ""
         script += f"""clear
             units metal
             read_data {n}.data
             pair_style {style}
-            pair_coeff * * {potential} {" ".join(elements)}
+            pair_coeff * * {potential} {names}
             neigh_modify one 10000
             thermo_style custom pe pxx pyy pzz pxy pxz pyz
             dump 1 all custom 1 {n}.dump id type x y z fx fy fz
@@ -96,7 +99,7 @@ def debian_potential(name):
 @needs_lammps
 def test_every_potential_of_lammps_data(program):
     folder = debian_potential("")
-    files = sorted([*folder.glob("*.eam.alloy"), *folder.glob("*.eam.fs")])
+    files = sorted([*folder.glob("*.eam.alloy"), *folder.glob("*.eam.fs"), *folder.glob("*.eam")])
     assert len(files) > 10
     compare_with_lammps(program, [(f, elements_of(f)[::-1], {"spacing": 3.1}) for f in files])
 
@@ -118,6 +121,14 @@ def test_tilted_tiny_crowded_and_sparse_boxes(program):
     ]
     cases = [(fs, ["H", "Ni", "Al"], shape) for shape in shapes]
     compare_with_lammps(program, cases + [(alloy, ["Cu", "Ni", "Cu"], shape) for shape in shapes])
+
+
+def test_styles_that_look_like_ours_are_refused(program):
+    write_alloy("a.data", 1, 3.1)
+    for name, element in (("PdHHe.eam.he", "Pd"), ("FeCr.cdeam", "Fe"), ("AlCu.adp", "Al")):
+        potential = debian_potential(name)
+        message = program.refused("energy", "a.data", "--types", element, "--potential", potential)
+        assert "only eam/alloy and eam/fs" in message
 
 
 def test_zhou2004_agrees_with_the_file_that_lammps_ships(program):

@@ -226,6 +226,25 @@ def test_overlapping_atoms_and_a_long_step_are_named(program, glass):
     program.table("md", "apart.data", *run)
 
 
+def test_a_whole_quench_and_pull_agree_with_lammps(program, shared):
+    """LAMMPS's figures are for 2,016 atoms; the bounds allow for the scatter of 250."""
+    common = ("--potential", shared / "data/potentials/ZrCu.lammps.eam", "--threads", 1)
+    glass = program.table(
+        "quench", "Cu50Zr50", *common, "--atoms=250", "--cooling-rate=1e13", "--output=a"
+    ).iloc[0]
+    assert glass.density_g_cm3 == pytest.approx(7.31, abs=0.04)
+    assert glass.potential_energy_eV_per_atom == pytest.approx(-4.938, abs=0.01)
+    assert 550 < glass.Tg_K < 950
+    pulled = program.table("pull", "a/final.data", *common, "--output", "b").iloc[0]
+    assert pulled.flow_stress_GPa == pytest.approx(1.30, abs=0.5)
+    assert pulled.toughness_GJ_m3 == pytest.approx(0.241, abs=0.07)
+
+
+def test_a_pull_does_not_warm_a_cold_sample_unasked(program, glass):
+    program.table("md", glass, *ZHOU, "--temperature", 50, "--steps", 500, "--output", "cold")
+    assert "give --temperature" in program.refused("pull", "cold/final.data", *ZHOU, "--output=a")
+
+
 @pytest.mark.parametrize("sign", [1, -1])
 def test_a_pull_prints_what_curve_prints(program, glass, sign):
     pulled = program.table(

@@ -67,11 +67,21 @@ report::Chart shear_strain_slice(const lab::Pull& run, std::size_t axis, const C
           .series = {std::move(slab)}};
 }
 
+/// A default must not silently warm or cool the sample.
+void check_default_temperature(const atoms::Frame& sample, double default_K) {
+  const double own_K = sample.velocities.empty() ? 0 : md::temperature_K(sample);
+  if (own_K > 0 && std::abs(own_K - default_K) > 0.2 * default_K) {
+    refuse("the sample is at {:.0f} K, far from the default of {} K; give --temperature", own_K,
+           default_K);
+  }
+}
+
 Result run_pull(const Arguments& arguments, const Context& context) {
   Result result;
   lab::PullSettings settings = read_pull(arguments, context);
   atoms::Frame sample = read_structure(arguments, result.notes);
   const md::Potential potential = potential_for(sample, arguments, context, result.notes);
+  if (!arguments.given("temperature")) check_default_temperature(sample, settings.temperature_K);
   if (arguments.given("dry-run")) {
     const lab::Cost cost = lab::cost_of(settings, potential, sample.size(), sample.box.volume());
     if (cost.atoms > 100'000) settings.copies = {1, 1, 1};

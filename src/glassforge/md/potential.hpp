@@ -67,7 +67,7 @@ struct Potential {
   Potential select(std::span<const std::string> wanted) const;
 };
 
-/// An eam/alloy or eam/fs file, plain or gzipped. The number of tables tells which.
+/// An eam/alloy, eam/fs or one-element eam file, plain or gzipped. Its content tells which.
 Potential read_setfl(const Path& path);
 
 }  // namespace glassforge::md

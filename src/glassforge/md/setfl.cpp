@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "glassforge/core/elements.hpp"
 #include "glassforge/core/text.hpp"
 #include "glassforge/md/potential.hpp"
 
@@ -19,8 +20,8 @@ constexpr double kLongestCutoff_A = 30;
 /// Walks the lines that hold something other than a comment.
 class SetflLines {
  public:
-  explicit SetflLines(const Path& path) : reader_(path) {
-    for (int line = 0; line < 3; ++line) reader_.next();
+  explicit SetflLines(const Path& path, int comment_lines = 3) : reader_(path) {
+    for (int line = 0; line < comment_lines; ++line) reader_.next();
     advance();
   }
 
@@ -57,14 +58,14 @@ class SetflLines {
 
   std::size_t points(std::size_t word) const {
     const double count = number(word, "the number of points in a table");
-    if (count < 5 || count > kMostTablePoints || count != static_cast<std::int64_t>(count)) {
-      reader_.refuse("a table of {} points; it must have 5 to {}", count, kMostTablePoints);
+    if (count < 6 || count > kMostTablePoints || count != static_cast<std::int64_t>(count)) {
+      reader_.refuse("a table of {} points; it must have 6 to {}", count, kMostTablePoints);
     }
     return static_cast<std::size_t>(count);
   }
 
   /// What is left of the table's last line is dropped.
-  Spline table(std::size_t points, double step, const std::string& what) {
+  std::vector<double> table(std::size_t points, const std::string& what) {
     const std::string value_of = "a value of " + what;
     std::vector<double> values;
     while (values.size() < points) {
@@ -77,7 +78,7 @@ class SetflLines {
       }
       advance();
     }
-    return {values, step};
+    return values;
   }
 
  private:
@@ -90,7 +91,30 @@ struct SetflGrids {
   double density_step;
   std::size_t distance_points;
   double distance_step;
+  double cutoff_A;
 };
+
+SetflGrids read_grids(SetflLines& lines) {
+  const SetflGrids grids{lines.points(0), lines.positive(1, "the density step"), lines.points(2),
+                         lines.positive(3, "the distance step"), lines.positive(4, "the cutoff")};
+  if (grids.cutoff_A > kLongestCutoff_A) {
+    lines.reader().refuse("a cutoff of {} Å; the limit is {} Å", grids.cutoff_A, kLongestCutoff_A);
+  }
+  // Such a file has the shape of eam/fs, but its densities start below zero.
+  if (lines.words().size() > 5 && parse_number(lines.words()[5])) {
+    lines.reader().refuse(
+        "a sixth number marks an eam/he file; only eam/alloy and eam/fs are read");
+  }
+  lines.advance();
+  return grids;
+}
+
+/// More numbers would be the tables of another style, such as eam/cd or adp.
+void require_no_more_tables(const SetflLines& lines) {
+  if (lines.words().empty() || !parse_number(lines.words()[0])) return;
+  lines.reader().refuse("{} follows the last table; only eam/alloy and eam/fs files can be read",
+                        excerpt(lines.words()[0]));
+}
 
 std::vector<std::string> read_setfl_symbols(SetflLines& lines) {
   const auto& words = lines.words();
@@ -118,18 +142,12 @@ Potential read_setfl_as(SetflLines& lines, bool finnis_sinclair) {
   Potential potential;
   potential.density_depends_on_host = finnis_sinclair;
   potential.symbols = read_setfl_symbols(lines);
-  const SetflGrids grids{lines.points(0), lines.positive(1, "the density step"), lines.points(2),
-                         lines.positive(3, "the distance step")};
-  potential.cutoff_A = lines.positive(4, "the cutoff");
-  if (potential.cutoff_A > kLongestCutoff_A) {
-    lines.reader().refuse("a cutoff of {} Å; the limit is {} Å", potential.cutoff_A,
-                          kLongestCutoff_A);
-  }
-  lines.advance();
+  const SetflGrids grids = read_grids(lines);
+  potential.cutoff_A = grids.cutoff_A;
 
   const std::size_t species = potential.species();
   const auto distance_table = [&](const std::string& what) {
-    return lines.table(grids.distance_points, grids.distance_step, what);
+    return Spline(lines.table(grids.distance_points, what), grids.distance_step);
   };
   for (const std::string& symbol : potential.symbols) {
     const double number = lines.number(0, "the atomic number of " + symbol);
@@ -141,8 +159,8 @@ Potential read_setfl_as(SetflLines& lines, bool finnis_sinclair) {
     }
     potential.masses_amu.push_back(lines.positive(1, "the mass of " + symbol));
     lines.advance();
-    potential.embedding_tables.push_back(
-        lines.table(grids.density_points, grids.density_step, "the embedding energy of " + symbol));
+    potential.embedding_tables.emplace_back(
+        lines.table(grids.density_points, "the embedding energy of " + symbol), grids.density_step);
     for (std::size_t host = 0; host < (finnis_sinclair ? species : 1); ++host) {
       potential.density_tables.push_back(distance_table("the density of " + symbol));
     }
@@ -153,10 +171,41 @@ Potential read_setfl_as(SetflLines& lines, bool finnis_sinclair) {
           fmt::format("the {}-{} pair energy", potential.symbols[a], potential.symbols[b])));
     }
   }
-  if (!lines.words().empty()) {
-    lines.reader().refuse("{} follows the last table; only eam/alloy and eam/fs files can be read",
-                          excerpt(lines.words()[0]));
+  require_no_more_tables(lines);
+  return potential;
+}
+
+/// The older format of one element: a comment, its heading, the grids, then the tables.
+bool is_funcfl(const Path& path) {
+  SetflLines lines(path, 2);
+  for (int line = 0; line < 2; ++line, lines.advance()) {
+    const auto& words = lines.words();
+    const auto numbers = std::count_if(words.begin(), words.end(), parse_number);
+    if (numbers != std::ssize(words) || numbers < (line == 0 ? 5 : 1)) return false;
   }
+  return true;
+}
+
+Potential read_funcfl(const Path& path) {
+  SetflLines lines(path, 1);
+  const double number = lines.number(0, "the atomic number");
+  if (number < 1 || number > kElementCount) lines.reader().refuse("{} is no atomic number", number);
+  Potential potential{.symbols = {std::string(Element(static_cast<int>(number)).symbol())},
+                      .masses_amu = {lines.positive(1, "the mass")}};
+  lines.advance();
+  const SetflGrids grids = read_grids(lines);
+  potential.cutoff_A = grids.cutoff_A;
+  const auto embedding = lines.table(grids.density_points, "the embedding energy");
+  auto pair = lines.table(grids.distance_points, "the effective charge");
+  const auto density = lines.table(grids.distance_points, "the density");
+  require_no_more_tables(lines);
+
+  // The format's own rounding of a hartree and a bohr. LAMMPS leaves out each table's last point.
+  for (double& charge : pair) charge *= 27.2 * 0.529 * charge;
+  const auto but_last = [](std::span<const double> all) { return all.first(all.size() - 1); };
+  potential.embedding_tables = {{but_last(embedding), grids.density_step}};
+  potential.density_tables = {{but_last(density), grids.distance_step}};
+  potential.scaled_pair_tables = {{but_last(pair), grids.distance_step}};
   return potential;
 }
 
@@ -181,7 +230,7 @@ Potential read_either_style(const Path& path) {
 
 Potential read_setfl(const Path& path) {
   const std::string checksum = sha256(read_file(path, kLargestPotentialBytes));
-  Potential potential = read_either_style(path);
+  Potential potential = is_funcfl(path) ? read_funcfl(path) : read_either_style(path);
   potential.name = path.filename().string();
   potential.checksum = checksum;
   return potential;
