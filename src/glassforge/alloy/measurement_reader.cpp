@@ -156,23 +156,18 @@ void read_property(const Sheet& sheet, std::size_t column, Property property, Me
                               excerpt(heading.text), known.unit));
 }
 
-// Any large compilation has a few such rows, and nobody can tell which of the two values is wrong.
-// More than one in a hundred points to swapped columns or a wrong unit.
+/// Published tables hold a few mild cases, in which nobody can tell which value is wrong. A gross
+/// one points to swapped columns or a wrong unit.
 void drop_disordered(const Sheet& sheet, Measurements& rows, std::vector<std::string>& notes) {
-  const auto has_temperature = [](const Measurement& row) {
-    return row.has(Property::Tg) || row.has(Property::Tx);
-  };
-  const auto disordered = [](const Measurement& row) {
-    return disordered_temperatures(row).has_value();
-  };
-  const bool are_slips = 100 * std::count_if(rows.begin(), rows.end(), disordered) <=
-                         std::count_if(rows.begin(), rows.end(), has_temperature);
+  constexpr double kGross_K = 100;
   for (std::size_t row = 0; row < rows.size(); ++row) {
     while (const auto pair = disordered_temperatures(rows[row])) {
       const std::string fault = fmt::format("{} is {:g} K but {} only {:g} K",
                                             info(pair->first).short_name, rows[row][pair->first],
                                             info(pair->second).short_name, rows[row][pair->second]);
-      if (!are_slips) sheet.refuse(row, "{}; correct them, or check their units", fault);
+      if (rows[row][pair->first] > rows[row][pair->second] + kGross_K) {
+        sheet.refuse(row, "{}; correct them, or check their units", fault);
+      }
       notes.push_back(fmt::format("{}: for {}, {}; both were left out.", sheet.name(),
                                   rows[row].composition.formula(), fault));
       rows[row][pair->first] = rows[row][pair->second] = kMissing;

@@ -10,6 +10,8 @@
 
 namespace glassforge::alloy {
 
+constexpr std::array kTemperatures = {Property::Tg, Property::Tx, Property::Tl};
+
 /// Applies the rules that hold for every table, and counts what each rule touches.
 class TableCleaner {
  public:
@@ -80,7 +82,6 @@ class TableCleaner {
   }
 
   void check_values(Measurement& row) {
-    constexpr std::array kTemperatures = {Property::Tg, Property::Tx, Property::Tl};
     for (const Property property : kProperties) {
       if (row[property] < info(property).lowest || row[property] > info(property).highest) {
         drop(row, property, "value dropped: implausible");
@@ -112,7 +113,7 @@ void read_galimzyanov(TableCleaner& table) {
                // Our fit to the smooth curve on which two fifths of the table's moduli lie.
                const double yield = row[Property::yield];
                const double curve = 42 * std::exp(-yield / 0.62) + 50.6 * yield;
-               if (std::abs(row[Property::E] - curve) <= std::max(2.0, 0.015 * curve)) {
+               if (std::abs(row[Property::E] - curve) <= std::max(2.2, 0.01 * curve)) {
                  table.drop(row, Property::E, "E dropped: estimated from the yield strength");
                }
              });
@@ -160,6 +161,9 @@ void read_forrest(TableCleaner& table) {
                                                 : GlassClass::crystal;
         if (row[Property::Dmax] <= 0.15)
           table.drop(row, Property::Dmax, "Dmax dropped: a placeholder");
+        if (row.composition.system() == "Ag-Ca-Cu-Mg" && row[Property::Tg] > 600) {
+          table.drop(row, kTemperatures, "temperatures dropped: 200 K above all other reports");
+        }
       });
 }
 

@@ -44,6 +44,23 @@ std::vector<Element> read_elements(const Arguments& arguments, std::string_view 
   return elements;
 }
 
+Option components_option() {
+  return {.name = "components",
+          .help = "How many elements an alloy has, as N or FEWEST:MOST",
+          .fallback = "2:7"};
+}
+
+std::pair<std::size_t, std::size_t> read_component_counts(const Arguments& arguments) {
+  const std::string& text = arguments.text("components");
+  const std::vector<std::string_view> ends = split(text, ':');
+  const std::int64_t fewest = parse_integer(ends.front()).value_or(0);
+  const std::int64_t most = parse_integer(ends.back()).value_or(0);
+  if (ends.size() > 2 || fewest < 1 || most < fewest) {
+    refuse("--components {}: give a number of elements or a range, as in 3 or 2:7", excerpt(text));
+  }
+  return {fewest, most};
+}
+
 std::string axis_title(const alloy::PropertyInfo& property) {
   return fmt::format("{} ({})", property.label, property.unit.empty() ? "ratio" : property.unit);
 }

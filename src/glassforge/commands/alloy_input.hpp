@@ -22,6 +22,10 @@ alloy::Measurements read_measurements(const Arguments& arguments, std::string_vi
 /// From a list of symbols, each once, in the order given.
 std::vector<Element> read_elements(const Arguments& arguments, std::string_view option);
 
+Option components_option();
+/// The fewest and the most, from "2:7" or "3".
+std::pair<std::size_t, std::size_t> read_component_counts(const Arguments& arguments);
+
 /// "Young's modulus (GPa)".
 std::string axis_title(const alloy::PropertyInfo& property);
 

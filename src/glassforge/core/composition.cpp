@@ -13,10 +13,15 @@ namespace {
 /// Fractions are rounded to this, so that every way of writing an alloy gives the same bits.
 constexpr double kStepsPerFraction = 1e12;
 
-bool listed_before(const Component& a, const Component& b) {
-  if (a.fraction != b.fraction) return a.fraction > b.fraction;
-  return a.element.symbol() < b.element.symbol();
+int alphabetical_place(Element element) {
+  const std::string_view symbol = element.symbol();
+  return symbol[0] * 256 + (symbol.size() > 1 ? symbol[1] : 0);
 }
+
+constexpr auto listed_before = [](const Component& a, const Component& b) {
+  if (a.fraction != b.fraction) return a.fraction > b.fraction;
+  return alphabetical_place(a.element) < alphabetical_place(b.element);
+};
 
 /// To so many decimals, and one more for each leading zero.
 double rounded_percent(double fraction, double steps_per_percent) {
