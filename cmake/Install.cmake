@@ -19,6 +19,7 @@ install(TARGETS glassforge_cli)
 install(TARGETS glassforge_library EXPORT glassforge)
 install(DIRECTORY src/glassforge TYPE INCLUDE FILES_MATCHING PATTERN "*.hpp")
 install(FILES LICENSE THIRD_PARTY.md CITATION.cff TYPE DOC)
+install(DIRECTORY licenses TYPE DOC)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/glassforge)
 install(EXPORT glassforge NAMESPACE glassforge:: FILE glassforgeTargets.cmake DESTINATION ${package_folder})

@@ -1,1 +1,489 @@
-__all__: list[str] = []
+"""One function for each command. Written by tools/generate_python_commands.py: do not edit."""
+
+# fmt: off
+# ruff: noqa: E501, I001
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal
+
+import pandas as pd
+
+from ._call import run_simulation, run_table
+from ._values import Formula, PathLike, Run, Structure, TableLike, Text, Texts
+
+__all__ = [
+    "data_fetch",
+    "energy",
+    "evaluate",
+    "md",
+    "predict",
+    "pull",
+    "quench",
+    "structure",
+    "train",
+]
+
+
+def data_fetch(
+    *,
+    from_: PathLike | None = None,
+    potentials: bool = False,
+    output: PathLike | None = None,
+    table: Literal["sources", "properties", "cleaning", "measurements"] | None = None,
+    report: PathLike | None = None,
+    overwrite: bool = False,
+    threads: int | None = None,
+    seed: int | None = None,
+    quiet: bool = False,
+) -> pd.DataFrame:
+    """Download, clean and merge the public measurements.
+
+    On the command line: glassforge data fetch --output public.csv
+
+    Args:
+        from_: Take the tables, and any named potentials, from this folder instead.
+        potentials: Also download every named potential, for use without a network.
+        output: Also write the merged table to this CSV file.
+        table: Which table to give (default: sources).
+        report: Also write this HTML page.
+        overwrite: Replace earlier results.
+        threads: Threads to use (default: the cores that this process may use).
+        seed: Seed of all random choices (default: 1).
+        quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
+    """
+    return run_table("data fetch", locals())
+
+
+def energy(
+    structure: Structure,
+    *,
+    types: Texts | None = None,
+    forces: PathLike | None = None,
+    minimize: bool = False,
+    relax_box: bool = False,
+    force_tolerance: float | None = None,
+    save: PathLike | None = None,
+    potential: PathLike | None = None,
+    precision: Literal["mixed", "double"] | None = None,
+    device: Literal["cpu", "cuda"] | None = None,
+    report: PathLike | None = None,
+    overwrite: bool = False,
+    threads: int | None = None,
+    seed: int | None = None,
+    quiet: bool = False,
+) -> pd.DataFrame:
+    """Energy, stress and forces of a structure, as it is or minimised.
+
+    On the command line: glassforge energy glass.data --potential sheng-zr-cu --forces
+        forces.dump
+
+    Args:
+        structure: A LAMMPS data or dump file or extended XYZ, plain or gzipped.
+        types: The elements of types 1, 2, ..., as in Cu,Zr (default: from the file's symbols or
+            masses).
+        forces: Write forces (eV/Å) as a LAMMPS dump.
+        minimize: First move the atoms to a minimum.
+        relax_box: Minimise with the box's lengths free.
+        force_tolerance: The largest force left after minimising, in eV/Å (default: 0.001).
+        save: Write the structure: .data, .dump or .xyz, with or without .gz.
+        potential: An eam/alloy or eam/fs file, or a name such as zhou2004 or sheng-zr-cu; leave
+            it out to see which fit.
+        precision: mixed is fast; double is the plain reference (default: mixed).
+        device: Where to run (default: cpu).
+        report: Also write this HTML page.
+        overwrite: Replace earlier results.
+        threads: Threads to use (default: the cores that this process may use).
+        seed: Seed of all random choices (default: 1).
+        quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
+    """
+    return run_table("energy", locals())
+
+
+def evaluate(
+    measurements: TableLike | Iterable[TableLike] | None = None,
+    *,
+    with_public: bool = False,
+    basis: Literal["at", "wt", "ratio"] | None = None,
+    split: Literal["random", "system", "base"] | None = None,
+    folds: int | None = None,
+    method: Literal["default", "paper"] | None = None,
+    hidden: int | Iterable[int] | None = None,
+    learning_rate: float | None = None,
+    cycles: int | None = None,
+    table: Literal["errors", "glass", "domains", "predictions"] | None = None,
+    report: PathLike | None = None,
+    overwrite: bool = False,
+    threads: int | None = None,
+    seed: int | None = None,
+    quiet: bool = False,
+) -> pd.DataFrame:
+    """Measure a method's errors and the coverage of its intervals on held-out alloys.
+
+    On the command line: glassforge evaluate measurements.csv --split system
+
+    Args:
+        measurements: Tables with `formula`, and any of the properties and `glass`.
+        with_public: Also learn from the public measurements, which are fetched if need be.
+        basis: What the numbers in formulas are: atomic percent, weight percent, or atoms
+            (default: at).
+        split: Hold out compositions, whole sets of elements, or whole base elements (default:
+            random).
+        folds: How many parts are held out in turn (default: 5).
+        method: Our model, or the design paper's networks for E and yield strength (default:
+            default).
+        hidden: With --method paper: neurons in each hidden layer (default: 80,10).
+        learning_rate: With --method paper: the rate of backpropagation (default: 0.3).
+        cycles: With --method paper: the most passes through the training rows (default: 5000).
+        table: Which table to give (default: errors).
+        report: Also write this HTML page.
+        overwrite: Replace earlier results.
+        threads: Threads to use (default: the cores that this process may use).
+        seed: Seed of all random choices (default: 1).
+        quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
+    """
+    return run_table("evaluate", locals())
+
+
+def md(
+    structure: Structure,
+    *,
+    types: Texts | None = None,
+    ensemble: Literal["nve", "nvt", "npt"] | None = None,
+    temperature: float | None = None,
+    steps: int | None = None,
+    schedule: Text | None = None,
+    pressure: float | None = None,
+    axes: Texts | None = None,
+    barostat: Literal["iso", "aniso"] | None = None,
+    thermostat_time: float | None = None,
+    barostat_time: float | None = None,
+    thermo_every: int | None = None,
+    potential: PathLike | None = None,
+    precision: Literal["mixed", "double"] | None = None,
+    device: Literal["cpu", "cuda"] | None = None,
+    output: PathLike | None = None,
+    timestep: float | None = None,
+    dump_every: int | None = None,
+    checkpoint_seconds: float | None = None,
+    save: PathLike | None = None,
+    dry_run: bool = False,
+    table: Literal["summary", "thermo"] | None = None,
+    report: PathLike | None = None,
+    overwrite: bool = False,
+    threads: int | None = None,
+    seed: int | None = None,
+    quiet: bool = False,
+) -> Run:
+    """Molecular dynamics of a structure in NVE, NVT or NPT.
+
+    On the command line: glassforge md glass.data --potential sheng-zr-cu --ensemble npt
+        --temperature 300 --steps 10000 --output run
+
+    Args:
+        structure: A LAMMPS data or dump file or extended XYZ, plain or gzipped.
+        types: The elements of types 1, 2, ..., as in Cu,Zr (default: from the file's symbols or
+            masses).
+        ensemble: What is held constant (default: nvt).
+        temperature: In K; nve needs it only to draw velocities.
+        steps: Time steps.
+        schedule: Instead of --steps, holds and ramps from --temperature on, as in 'ramp to 700
+            K at 1e12 K/s, hold 2 ns, ramp to 300 K in 50 ps'.
+        pressure: On the free axes, in GPa (default: 0).
+        axes: For x, y and z: free, fixed or an engineering strain rate per s, as in
+            1e9,free,fixed (default: free under npt, else fixed).
+        barostat: iso keeps the free axes' ratios; aniso frees each (default: aniso only where
+            the sample is surely solid).
+        thermostat_time: The thermostat's relaxation time in fs.
+        barostat_time: The barostat's period in fs.
+        thermo_every: Steps between the rows of thermo.csv (default: up to 500 rows).
+        potential: An eam/alloy or eam/fs file, or a name such as zhou2004 or sheng-zr-cu; leave
+            it out to see which fit.
+        precision: mixed is fast; double is the plain reference (default: mixed).
+        device: Where to run (default: cpu).
+        output: The run's folder; the same command resumes it.
+        timestep: Time step in fs (default: 2, or less for light elements).
+        dump_every: Steps between the frames of trajectory.dump (default: no trajectory).
+        checkpoint_seconds: Wall-clock time between checkpoints, in s (default: 10).
+        save: Also write the final sample here: .data, .dump or .xyz, with or without .gz.
+        dry_run: Print the cost in time and memory, and stop.
+        table: Which table to give (default: summary).
+        report: Also write this HTML page.
+        overwrite: Replace earlier results.
+        threads: Threads to use (default: the cores that this process may use).
+        seed: Seed of all random choices (default: 1).
+        quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
+    """
+    return run_simulation("md", locals())
+
+
+def predict(
+    formulas: Formula | Iterable[Formula] | None = None,
+    *,
+    input: TableLike | None = None,
+    model: PathLike | None = None,
+    properties: Texts | None = None,
+    basis: Literal["at", "wt", "ratio"] | None = None,
+    nearest: int | None = None,
+    table: Literal["predictions", "nearest"] | None = None,
+    report: PathLike | None = None,
+    overwrite: bool = False,
+    threads: int | None = None,
+    seed: int | None = None,
+    quiet: bool = False,
+) -> pd.DataFrame:
+    """Predict the properties of alloys as glasses, and their chance of forming one.
+
+    On the command line: glassforge predict Zr55Cu30Al10Ni5 Fe48Cr15Mo14C15B6Er2
+
+    Args:
+        formulas: Alloys, such as Zr55Cu30Al10Ni5.
+        input: A table of alloys, with a `formula` column.
+        model: default, paper, or a file from `train` (default: default).
+        properties: Only these, such as E,yield,price; by default, all.
+        basis: What the numbers in formulas are: atomic percent, weight percent, or atoms
+            (default: at).
+        nearest: How many measured alloys to show beside each, after `data fetch` (default: 3).
+        table: Which table to give (default: predictions).
+        report: Also write this HTML page.
+        overwrite: Replace earlier results.
+        threads: Threads to use (default: the cores that this process may use).
+        seed: Seed of all random choices (default: 1).
+        quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
+    """
+    return run_table("predict", locals())
+
+
+def pull(
+    structure: Structure,
+    *,
+    types: Texts | None = None,
+    temperature: float | None = None,
+    strain_rate: float | None = None,
+    max_strain: float | None = None,
+    compress: bool = False,
+    axis: Literal["x", "y", "z"] | None = None,
+    replicate: Texts | None = None,
+    relax_time: float | None = None,
+    strain_step: float | None = None,
+    potential: PathLike | None = None,
+    precision: Literal["mixed", "double"] | None = None,
+    device: Literal["cpu", "cuda"] | None = None,
+    output: PathLike | None = None,
+    timestep: float | None = None,
+    dump_every: int | None = None,
+    checkpoint_seconds: float | None = None,
+    save: PathLike | None = None,
+    dry_run: bool = False,
+    table: Literal["summary", "curve", "thermo"] | None = None,
+    report: PathLike | None = None,
+    overwrite: bool = False,
+    threads: int | None = None,
+    seed: int | None = None,
+    quiet: bool = False,
+) -> Run:
+    """Pull or compress a sample along one axis, with its sides free.
+
+    On the command line: glassforge pull glass/final.data --potential sheng-zr-cu --temperature
+        300 --strain-rate 1e9 --max-strain 0.2 --output tension
+
+    Args:
+        structure: A LAMMPS data or dump file or extended XYZ, plain or gzipped.
+        types: The elements of types 1, 2, ..., as in Cu,Zr (default: from the file's symbols or
+            masses).
+        temperature: In K (default: 300).
+        strain_rate: Engineering strain per s; negative compresses (default: 1e9).
+        max_strain: Engineering strain at the end, as a fraction; negative compresses (default:
+            0.2).
+        compress: Compress instead of pulling.
+        axis: The loaded axis (default: x).
+        replicate: Tile the sample first, as in 4,2,1.
+        relax_time: Time at zero stress before loading, in ps; 0 loads the box as it is
+            (default: 10).
+        strain_step: The strain that each point of the curve is the mean of (default: 0.0005).
+        potential: An eam/alloy or eam/fs file, or a name such as zhou2004 or sheng-zr-cu; leave
+            it out to see which fit.
+        precision: mixed is fast; double is the plain reference (default: mixed).
+        device: Where to run (default: cpu).
+        output: The run's folder; the same command resumes it.
+        timestep: Time step in fs (default: 2, or less for light elements).
+        dump_every: Steps between the frames of trajectory.dump (default: no trajectory).
+        checkpoint_seconds: Wall-clock time between checkpoints, in s (default: 10).
+        save: Also write the final sample here: .data, .dump or .xyz, with or without .gz.
+        dry_run: Print the cost in time and memory, and stop.
+        table: Which table to give (default: summary).
+        report: Also write this HTML page.
+        overwrite: Replace earlier results.
+        threads: Threads to use (default: the cores that this process may use).
+        seed: Seed of all random choices (default: 1).
+        quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
+    """
+    return run_simulation("pull", locals())
+
+
+def quench(
+    formula: Formula,
+    *,
+    basis: Literal["at", "wt", "ratio"] | None = None,
+    atoms: int | None = None,
+    shape: Texts | None = None,
+    box: Texts | None = None,
+    cooling_rate: float | None = None,
+    temperature: float | None = None,
+    melt_temperature: float | None = None,
+    melt_time: float | None = None,
+    cool_to: float | None = None,
+    relax_time: float | None = None,
+    schedule: Text | None = None,
+    preset: Literal["paper"] | None = None,
+    potential: PathLike | None = None,
+    precision: Literal["mixed", "double"] | None = None,
+    device: Literal["cpu", "cuda"] | None = None,
+    output: PathLike | None = None,
+    timestep: float | None = None,
+    dump_every: int | None = None,
+    checkpoint_seconds: float | None = None,
+    save: PathLike | None = None,
+    dry_run: bool = False,
+    table: Literal["summary", "thermo"] | None = None,
+    report: PathLike | None = None,
+    overwrite: bool = False,
+    threads: int | None = None,
+    seed: int | None = None,
+    quiet: bool = False,
+) -> Run:
+    """Melt an alloy and cool it into a glass.
+
+    On the command line: glassforge quench Cu50Zr50 --potential sheng-zr-cu --atoms 4000
+        --cooling-rate 1e12 --temperature 300 --output glass
+
+    Args:
+        formula: The alloy, such as Cu50Zr50.
+        basis: What the numbers in formulas are: atomic percent, weight percent, or atoms
+            (default: at).
+        atoms: The number of atoms (default: 4000).
+        shape: The ratios of the box's edges, as in 4,2,1 (default: a cube).
+        box: Instead of --atoms, the box's lengths in Å, as in 162,64.8,16.2.
+        cooling_rate: In K/s (default: 1e12).
+        temperature: Where the glass relaxes, in K (default: 300).
+        melt_temperature: In K (default: from the elements).
+        melt_time: In ps (default: 20).
+        cool_to: Where cooling ends, in K (default: --temperature).
+        relax_time: In ps (default: 20).
+        schedule: Holds and ramps after the melt, as in 'ramp to 700 K, hold 2 ns'; cooling goes
+            on from where they end.
+        preset: paper: 10 ns at 2500 K, 1e11 K/s to 50 K, 1 ns at --temperature, 1 fs steps;
+            other options overrule it.
+        potential: An eam/alloy or eam/fs file, or a name such as zhou2004 or sheng-zr-cu; leave
+            it out to see which fit.
+        precision: mixed is fast; double is the plain reference (default: mixed).
+        device: Where to run (default: cpu).
+        output: The run's folder; the same command resumes it.
+        timestep: Time step in fs (default: 2, or less for light elements).
+        dump_every: Steps between the frames of trajectory.dump (default: no trajectory).
+        checkpoint_seconds: Wall-clock time between checkpoints, in s (default: 10).
+        save: Also write the final sample here: .data, .dump or .xyz, with or without .gz.
+        dry_run: Print the cost in time and memory, and stop.
+        table: Which table to give (default: summary).
+        report: Also write this HTML page.
+        overwrite: Replace earlier results.
+        threads: Threads to use (default: the cores that this process may use).
+        seed: Seed of all random choices (default: 1).
+        quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
+    """
+    return run_simulation("quench", locals())
+
+
+def structure(
+    structure: Structure,
+    *,
+    types: Texts | None = None,
+    frames: Text | None = None,
+    cutoff: float | None = None,
+    radii: Texts | None = None,
+    edge_threshold: float | None = None,
+    face_threshold: float | None = None,
+    rdf_range: float | None = None,
+    rdf_bin: float | None = None,
+    reference: Structure | None = None,
+    wavenumber: float | None = None,
+    timestep: float | None = None,
+    output: PathLike | None = None,
+    table: Literal["summary", "elements", "coordination", "voronoi", "voronoi-by-element", "rdf", "structure-factor", "dynamics", "frames", "atoms"] | None = None,
+    report: PathLike | None = None,
+    overwrite: bool = False,
+    threads: int | None = None,
+    seed: int | None = None,
+    quiet: bool = False,
+) -> pd.DataFrame:
+    """Measure the structure of a sample or a trajectory.
+
+    On the command line: glassforge structure glass.data --radii Cu=1.35,Zr=1.55 --table voronoi
+
+    Args:
+        structure: A LAMMPS data or dump file or extended XYZ, plain or gzipped.
+        types: The elements of types 1, 2, ..., as in Cu,Zr (default: from the file's symbols or
+            masses).
+        frames: Frames to use: all, first, last, a number or FIRST:LAST:EVERY, counted from 1
+            (default: all).
+        cutoff: Neighbours are nearer than this, in Å (default: the first minimum of g(r)).
+        radii: Radii in Å for radical Voronoi cells: Cu=1.35,Zr=1.55, atomic or metallic
+            (default: plain cells).
+        edge_threshold: Shorter Voronoi edges are not counted, in Å (default: 0).
+        face_threshold: Smaller Voronoi faces are not counted, in Å² (default: 0).
+        rdf_range: Where g(r) ends, in Å (default: 10, or 20 for the structure factor).
+        rdf_bin: The width of the bins of g(r), in Å (default: 0.02).
+        reference: Measure each atom's strain against the first frame of this file.
+        wavenumber: q of the self-intermediate scattering function, per Å (default: the main
+            peak of the structure factor).
+        timestep: The time step of the run in fs, to give lags in ps.
+        output: Write each atom's results to this .dump or .xyz file, which OVITO opens.
+        table: Which table to give (default: summary).
+        report: Also write this HTML page.
+        overwrite: Replace earlier results.
+        threads: Threads to use (default: the cores that this process may use).
+        seed: Seed of all random choices (default: 1).
+        quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
+    """
+    return run_table("structure", locals())
+
+
+def train(
+    measurements: TableLike | Iterable[TableLike] | None = None,
+    *,
+    with_public: bool = False,
+    basis: Literal["at", "wt", "ratio"] | None = None,
+    output: PathLike,
+    method: Literal["default", "paper"] | None = None,
+    hidden: int | Iterable[int] | None = None,
+    learning_rate: float | None = None,
+    cycles: int | None = None,
+    report: PathLike | None = None,
+    overwrite: bool = False,
+    threads: int | None = None,
+    seed: int | None = None,
+    quiet: bool = False,
+) -> pd.DataFrame:
+    """Fit a model to your measurements, alone or with the public ones.
+
+    On the command line: glassforge train measurements.csv --with-public --output my.model
+
+    Args:
+        measurements: Tables with `formula`, and any of the properties and `glass`.
+        with_public: Also learn from the public measurements, which are fetched if need be.
+        basis: What the numbers in formulas are: atomic percent, weight percent, or atoms
+            (default: at).
+        output: The model file to write.
+        method: Our model, or the design paper's networks for E and yield strength (default:
+            default).
+        hidden: With --method paper: neurons in each hidden layer (default: 80,10).
+        learning_rate: With --method paper: the rate of backpropagation (default: 0.3).
+        cycles: With --method paper: the most passes through the training rows (default: 5000).
+        report: Also write this HTML page.
+        overwrite: Replace earlier results.
+        threads: Threads to use (default: the cores that this process may use).
+        seed: Seed of all random choices (default: 1).
+        quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
+    """
+    return run_table("train", locals())

@@ -76,7 +76,8 @@ def test_ase_atoms_serve_as_a_structure():
 
 
 def test_a_run_gives_its_sample_and_feeds_the_next(root):
-    first = gf.md(root / "examples/glass.data", potential="zhou2004", steps=20, output="first")
+    glass = root / "examples/glass.data"
+    first = gf.md(glass, potential="zhou2004", ensemble="nve", steps=20, output="first")
     written = read("first/final.data", format="lammps-data")
     assert first.atoms.get_chemical_symbols() == written.get_chemical_symbols()
     assert first.atoms.get_volume() == pytest.approx(written.get_volume())
