@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "glassforge/core/error.hpp"
+#include "glassforge/md/cpu/instruction_set.hpp"
 #include "glassforge/md/cpu/mixed_forces.hpp"
 #include "glassforge/md/cpu/trajectory.hpp"
 #include "glassforge/md/faults.hpp"
@@ -144,6 +145,7 @@ class CpuEngine final : public Engine {
 }  // namespace
 
 std::unique_ptr<Engine> make_cpu_engine(const Potential& potential, const EngineOptions& options) {
+  const InstructionSetLimit limit;
   return std::make_unique<CpuEngine>(potential, options);
 }
 
