@@ -3,7 +3,8 @@
 //     bench_engine DATA_FOLDER [--quick] [PART_OF_A_CASE_NAME]
 //
 // DATA_FOLDER holds reference/cu50_300.data and data/potentials. $LAMMPS names the peer (lmp).
-// LAMMPS runs its /opt style at several skins, and the best counts. Its set-up is not timed; ours is.
+// LAMMPS runs its /opt style at several skins, and the best counts. Its set-up is not timed; ours
+// is.
 
 #include "glassforge/md/engine.hpp"
 
@@ -54,7 +55,10 @@ std::vector<Case> all_cases() {
        .potential = "ZrTiCuNiAl_Zhou04.eam.alloy",
        .symbols = {"Cu", "Zr", "Al", "Ni", "Ti"}},
       {.name = "small glass", .copies = {1, 1, 1}, .also_on_two_threads = true},
-      {.name = "small liquid", .temperature_K = 2000, .copies = {1, 1, 1}, .skins_A = {0.6, 0.9, 1.2}},
+      {.name = "small liquid",
+       .temperature_K = 2000,
+       .copies = {1, 1, 1},
+       .skins_A = {0.6, 0.9, 1.2}},
       {.name = "glass on AVX2", .instruction_set = "avx2"},
       {.name = "a million atoms", .further_copies = {2, 4, 4}, .skins_A = {0.45}},
   };
@@ -114,9 +118,9 @@ double lammps_seconds(const Case& test, const Path& potential, const Path& scrat
                          "neighbor {4} bin\nneigh_modify every 1 delay 0 check yes\ntimestep {5}\n"
                          "fix 1 all npt temp {6} {6} 0.1 iso 0 0 1.0\nrun {7}\n",
                          fmt::join(test.further_copies, " "),
-                         potential.extension() == ".fs" ? "eam/fs" : "eam/alloy", potential.string(),
-                         fmt::join(test.symbols, " "), skin_A, kTimestep_fs / 1000,
-                         test.temperature_K, steps));
+                         potential.extension() == ".fs" ? "eam/fs" : "eam/alloy",
+                         potential.string(), fmt::join(test.symbols, " "), skin_A,
+                         kTimestep_fs / 1000, test.temperature_K, steps));
   std::filesystem::current_path(scratch);
   const int status =
       std::system("OMP_NUM_THREADS=1 ${LAMMPS:-lmp} -in in.lammps -log none > lammps.out 2>&1");
@@ -185,7 +189,8 @@ int main(int count, char** arguments) {
       wanted = argument;
     }
   }
-  const Path scratch = std::filesystem::temp_directory_path() / fmt::format("glassforge-bench-{}", getpid());
+  const Path scratch =
+      std::filesystem::temp_directory_path() / fmt::format("glassforge-bench-{}", getpid());
   std::filesystem::create_directory(scratch);
   int status = 0;
   try {

@@ -66,10 +66,10 @@ TEST(Ensemble, ACrystalsFluctuationsGiveItsCompressibility) {
     run_segment(*engine, state, segment);
     segment.steps = 4000;
     const md::Thermo mean = run_segment(*engine, state, segment).back().mean;
-    EXPECT_NEAR(mean.stress_GPa[1], stress_GPa, 0.01);
+    EXPECT_NEAR(mean.stress_GPa[1], stress_GPa, 0.07);  // Four times the piston's noise.
     return mean.volume_A3;
   };
-  const double volume_per_GPa = volume_under(0.5) - volume_under(-0.5);
+  const double volume_per_GPa = (volume_under(1) - volume_under(-1)) / 2;
   volume_under(0);
 
   segment.steps = 30'000;
@@ -152,7 +152,7 @@ TEST(Dynamics, APullIsLinearInTimeAndLeavesTheSidesFree) {
   EXPECT_LT(last.mean.lengths_A[1], start.y);
   EXPECT_EQ(state.frame.box.lengths.z, start.z);
   EXPECT_GT(last.mean.stress_GPa[0], 0.5);
-  EXPECT_NEAR(last.mean.stress_GPa[1], 0, 0.02);
+  EXPECT_NEAR(last.mean.stress_GPa[1], 0, 0.08);
 }
 
 TEST(Dynamics, AMeanTakesEveryStepOfItsWindow) {

@@ -83,7 +83,8 @@ TEST(Engine, AFailedJobLeavesItsStateAndTheOtherJobsAlone) {
   EXPECT_EQ(bad.step, 0);
   EXPECT_TRUE(bad.frame.positions == small_melt().positions);
   EXPECT_FALSE(outcomes[1].failure);
-  EXPECT_TRUE(good.frame.positions == run_in_pieces(small_melt(), schedule, 40, {}).state.frame.positions);
+  EXPECT_TRUE(good.frame.positions ==
+              run_in_pieces(small_melt(), schedule, 40, {}).state.frame.positions);
 }
 
 TEST(Faults, NameStepAtomAndRemedy) {
@@ -110,14 +111,17 @@ TEST(Faults, BadStatesAndSchedulesAreRefused) {
     spoil(state.frame, segment);
     run_segment(*engine, state, segment);
   };
-  EXPECT_REFUSED(run([](auto& f, auto&) { f.positions[4].y = NAN; }), "atom 5 (Cu) has the position");
+  EXPECT_REFUSED(run([](auto& f, auto&) { f.positions[4].y = NAN; }),
+                 "atom 5 (Cu) has the position");
   EXPECT_REFUSED(run([](auto& f, auto&) { f.box.lengths *= 0.1; }), "check its units");
   EXPECT_REFUSED(run([](auto& f, auto&) { f.box.lengths *= 1e6; }), "nearly empty");
   EXPECT_REFUSED(run([](auto& f, auto&) { f.box.periodic[2] = false; }), "periodic box");
   EXPECT_REFUSED(run([](auto&, auto& s) { s.timestep_fs = 0; }), "time step must be positive");
   EXPECT_REFUSED(run([](auto&, auto& s) { s.thermostat = false; }), "needs the thermostat");
   EXPECT_REFUSED(run([](auto&, auto& s) { s.axes[0].stress_GPa = -1e6; }), "the box blew up");
-  EXPECT_REFUSED(run([](auto&, auto& s) { s.axes[0] = {md::AxisMode::driven, 0, -1e13}; }),
+  EXPECT_REFUSED(run([](auto&, auto& s) {
+                   s.axes[0] = {md::AxisMode::driven, 0, -1e13};
+                 }),
                  "leaves no box");
 }
 

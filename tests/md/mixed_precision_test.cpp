@@ -1,9 +1,7 @@
+#include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include <algorithm>
-
 #include "engine_samples.hpp"
-#include "glassforge/atoms/frame_files.hpp"
 #include "glassforge/md/pair_fit.hpp"
 #include "support/files.hpp"
 
@@ -49,7 +47,8 @@ RC_GTEST_PROP(MixedPrecision, HoldsInThinAndTiltedBoxes, (std::uint64_t seed)) {
   static const auto engine = md::make_engine(copper_zirconium());
   Random random(seed, "box");
   const auto copies = [&] { return 1 + static_cast<int>(random.below(6)); };
-  atoms::Frame frame = rattled(replicate(b2_crystal(3.3, 1), {copies(), copies(), copies()}), 0.15, seed);
+  atoms::Frame frame =
+      rattled(replicate(b2_crystal(3.3, 1), {copies(), copies(), copies()}), 0.15, seed);
   const atoms::Box upright = frame.box;
   if (random.below(2) == 0) {
     frame.box.xy = random.uniform(-0.3, 0.3) * upright.lengths.y;
@@ -90,6 +89,14 @@ TEST(MixedPrecision, TakesATableForARipplingPotential) {
   expect_mixed_kernels_accurate(*md::make_engine(potential), small_glass());
 }
 
+TEST(MixedPrecision, HoldsWhenTheCutoffCutsThroughAForce) {
+  md::Potential potential = copper_zirconium();
+  potential.cutoff_A = 3.3333;
+  for (const char* instruction_set : {"avx512", "sse4"}) {
+    expect_mixed_kernels_accurate(*engine_held_to(instruction_set, potential), small_glass());
+  }
+}
+
 TEST(MixedPrecision, TakesAFinerFitWhenForcesAreWeak) {
   const auto engine = md::make_engine(copper_zirconium());
   md::State state = md::start_state(small_glass(), 1);
@@ -107,7 +114,8 @@ void expect_potential_files_accurate(const std::filesystem::path& folder) {
   int files = 0;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     const std::string name = entry.path().filename();
-    if (!name.ends_with(".eam.alloy") && !name.ends_with(".eam.fs") && !name.ends_with("lammps.eam")) {
+    if (!name.ends_with(".eam.alloy") && !name.ends_with(".eam.fs") &&
+        !name.ends_with("lammps.eam")) {
       continue;
     }
     SCOPED_TRACE(name);

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <optional>
 
 #include "glassforge/md/dynamics.hpp"
@@ -13,7 +14,8 @@ namespace {
 
 /// The RMS error in an atom's force that each level but the last allows in a hot melt.
 constexpr std::array<double, kFinestFit> kFitTolerances_eV_per_A = {3e-4, 3e-5};
-constexpr int kFinestPieces = 2048;
+/// Kernels take piece numbers of 16 bits.
+constexpr double kMostPieces = 60000;
 constexpr double kNegligibleEnergy_eV = 5e-7;
 constexpr double kNegligibleForce_eV_per_A = 5e-6;
 
@@ -78,12 +80,13 @@ class RadialCurves {
   /// The energy of one unit of the curve. An embedding slope passes through zero near the density
   /// of rest, hence the floor.
   double importance(std::size_t curve) const { return std::max(std::abs(factors_[curve]), 0.05); }
+  double knot_spacing() const { return potential_.scaled_pair_table(a_, b_).step(); }
   double cutoff() const { return cutoff_; }
   /// Few pairs come nearer.
   double rare_approach() const { return rare_approach_; }
 
   double neighbours_per_A(double r) const {
-    const auto index = static_cast<std::size_t>((cutoff_ - r) / kSurveyStep_A);
+    const auto index = static_cast<std::size_t>(std::max(cutoff_ - r, 0.0) / kSurveyStep_A);
     const double odds = odds_[std::min(index, odds_.size() - 1)];
     return 4 * std::numbers::pi * r * r * kTypicalAtoms_per_A3 * odds;
   }
@@ -146,6 +149,15 @@ struct FitShape {
   }
 };
 
+/// Where the pieces lie.
+struct PieceGrid {
+  double outer;
+  double spacing;
+  bool on_own_knots = false;
+
+  double radius(int piece, double u) const { return outer - (piece - 0.5 + u) * spacing; }
+};
+
 struct FittedPiece {
   std::array<Quintic, 3> curves{};
   double worst_force_error = 0;
@@ -155,8 +167,9 @@ struct FittedPiece {
 
 /// The slope is the curve's projected on Legendre polynomials: the least-squares force, whose
 /// integral also meets the curve at both ends.
-FittedPiece fit_piece(const RadialCurves& curves, std::size_t degree, double spacing, int piece) {
-  const auto radius = [&](double u) { return curves.cutoff() - (piece - 0.5 + u) * spacing; };
+FittedPiece fit_piece(const RadialCurves& curves, std::size_t degree, PieceGrid grid, int piece) {
+  const auto radius = [&](double u) { return grid.radius(piece, u); };
+  const double spacing = grid.spacing;
   FittedPiece fitted;
   for (std::size_t curve = 0; curve < 3; ++curve) {
     std::array<double, kGaussPoints.size()> slopes{};
@@ -165,6 +178,10 @@ FittedPiece fit_piece(const RadialCurves& curves, std::size_t degree, double spa
     }
     const double outer_value = curves(curve, radius(-0.5)).value;
     Quintic slope = {curves(curve, radius(0.5)).value - outer_value};
+    // The last step before a cutoff may have a slope and yet one value throughout.
+    if (grid.on_own_knots) {
+      slope[0] = std::inner_product(slopes.begin(), slopes.end(), kGaussWeights.begin(), 0.0);
+    }
     for (std::size_t order = 1; order < degree; ++order) {
       double amount = 0;
       for (std::size_t point = 0; point < slopes.size(); ++point) {
@@ -196,7 +213,7 @@ FittedPiece fit_piece(const RadialCurves& curves, std::size_t degree, double spa
 double typical_force_error(const RadialCurves& curves, FitShape shape, double spacing) {
   double variance = 0;
   for (int piece = 1; piece < shape.pieces; ++piece) {
-    variance += fit_piece(curves, shape.degree(), spacing, piece).variance;
+    variance += fit_piece(curves, shape.degree(), {curves.cutoff(), spacing}, piece).variance;
     if (curves.cutoff() - piece * spacing <= curves.rare_approach()) break;
   }
   return std::sqrt(variance);
@@ -229,26 +246,29 @@ std::optional<double> choose_spacing(const RadialCurves& curves, FitShape shape,
 }
 
 /// Inside the wall, the fit holds for as long as its error stays under `wall_tolerance`.
-PairFit make_fit(const RadialCurves& curves, FitShape shape, double spacing,
+PairFit make_fit(const RadialCurves& curves, FitShape shape, PieceGrid grid,
                  double wall_tolerance) {
   const bool is_table = shape.form == FitForm::table;
-  const int pieces = is_table ? static_cast<int>(curves.cutoff() / spacing) + 3 : shape.pieces;
+  const int pieces = is_table ? static_cast<int>(grid.outer / grid.spacing) + 3 : shape.pieces;
   const std::size_t powers = shape.degree() + 1;
-  PairFit fit{.form = shape.form, .cutoff_A = curves.cutoff(), .spacing_A = spacing};
+  PairFit fit{.form = shape.form,
+              .cutoff_A = curves.cutoff(),
+              .outer_A = grid.outer,
+              .spacing_A = grid.spacing};
   const std::array stores = {&fit.pair, &fit.density_at_a, &fit.density_at_b};
   for (std::vector<float>* store : stores) store->resize(pieces * powers);
 
   fit.inner_A = curves.rare_approach();
   bool holds = true;
   for (int piece = 1; piece < pieces; ++piece) {
-    const FittedPiece fitted = fit_piece(curves, shape.degree(), spacing, piece);
+    const FittedPiece fitted = fit_piece(curves, shape.degree(), grid, piece);
     for (std::size_t curve = 0; curve < 3; ++curve) {
       for (std::size_t power = 0; power < powers; ++power) {
         const std::size_t index = is_table ? piece * powers + power : power * pieces + piece;
         (*stores[curve])[index] = static_cast<float>(fitted.curves[curve][power]);
       }
     }
-    const double inner_end = std::max(curves.cutoff() - piece * spacing, kClosestApproach_A);
+    const double inner_end = std::max(grid.radius(piece, 0.5), kClosestApproach_A);
     if (inner_end >= curves.rare_approach()) continue;
     holds = holds && fitted.worst_force_error <= wall_tolerance;
     if (holds) fit.inner_A = inner_end;
@@ -274,12 +294,14 @@ PairFit fit_pair(const RadialCurves& curves, int level, int register_forms) {
     for (const FitShape shape : kShapes) {
       if (shape.form != FitForm::table && static_cast<int>(shape.form) >= register_forms) continue;
       if (const auto spacing = choose_spacing(curves, shape, tolerance)) {
-        return make_fit(curves, shape, *spacing, 20 * tolerance);
+        return make_fit(curves, shape, {curves.cutoff(), *spacing}, 20 * tolerance);
       }
     }
   }
-  return make_fit(curves, {FitForm::table, kFinestPieces}, curves.cutoff() / kFinestPieces,
-                  HUGE_VAL);
+  const double spacing = std::max(curves.knot_spacing(), curves.cutoff() / kMostPieces);
+  const double pieces = std::ceil(curves.cutoff() / spacing - 1e-3);
+  return make_fit(curves, {FitForm::table, static_cast<int>(pieces) + 1},
+                  {pieces * spacing, spacing, true}, HUGE_VAL);
 }
 
 }  // namespace

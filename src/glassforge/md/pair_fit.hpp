@@ -20,12 +20,14 @@ enum class FitForm : std::uint8_t {
 
 /// The radial functions of two species a >= b as piecewise polynomials in single precision.
 ///
-/// With t = max(0, (cutoff_A - r) / spacing_A + 1/2), the piece is t rounded and its variable is
+/// With t = max(0, (outer_A - r) / spacing_A + 1/2), the piece is t rounded and its variable is
 /// what the rounding left. Piece 0 is zero, which takes the place of a test for the cutoff. Values
 /// are continuous and slopes are their exact derivatives, so the fitted forces conserve energy.
 struct PairFit {
   FitForm form = FitForm::table;
   double cutoff_A = 0;
+  /// The cutoff; for the finest table, the first of the potential's knots that is not inside it.
+  double outer_A = 0;
   double spacing_A = 0;
   /// The fit does not hold for nearer atoms. A table can still be read for them.
   double inner_A = 0;
@@ -42,7 +44,7 @@ inline std::size_t pair_index(std::size_t a, std::size_t b) {
   return a >= b ? a * (a + 1) / 2 + b : b * (b + 1) / 2 + a;
 }
 
-/// Fits get finer and slower from level to level. The last is a table as fine as a potential's own.
+/// Fits get finer and slower from level to level. The last is a table on the potential's own knots.
 inline constexpr int kFitLevels = 3;
 inline constexpr int kFinestFit = kFitLevels - 1;
 

@@ -56,6 +56,10 @@ class TableCurve {
     Floats u;
   };
 
+  HWY_INLINE static Floats zero_past_cutoff(Floats t, Floats cutoff_t) {
+    return hn::IfThenElseZero(hn::Gt(t, cutoff_t), t);
+  }
+
   HWY_INLINE TableCurve(const float* coefficients, bool /*for_slopes*/) : rows_(coefficients) {}
 
   HWY_INLINE Floats value(const Key& key) const {
@@ -98,6 +102,11 @@ template <std::size_t kDegree, std::size_t kPieces>
 class RegisterCurve {
  public:
   using Key = Place;
+
+  /// Piece 0 ends at the cutoff itself.
+  HWY_INLINE static Floats zero_past_cutoff(Floats t, Floats /*cutoff_t*/) {
+    return hn::Max(t, hn::Zero(kFloats));
+  }
 
   HWY_INLINE RegisterCurve(const float* coefficients, bool for_slopes) {
     for (std::size_t power = 0; power <= kDegree; ++power) {

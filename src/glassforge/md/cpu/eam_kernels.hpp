@@ -13,8 +13,8 @@ struct PairView {
   FitForm form;
   /// t = offset - r * inverse_spacing.
   float offset, inverse_spacing;
-  /// Where the fit ends.
-  float inner_t;
+  /// Where the fit begins and ends.
+  float cutoff_t, inner_t;
   const float* pair;
   /// What the atom receives and what it gives: one pointer if they are the same.
   const float* density_here;

@@ -74,14 +74,15 @@ struct PlacedBond {
 
 /// Calls use(PlacedBond) for each row. A row takes some 80 cycles from its first load to its last
 /// sum, more than a processor looks ahead, so four rows are in hand at once, each at its own stage.
-template <typename Use>
+template <typename Curve, typename Use>
 HWY_INLINE void for_each_bond(const Strip& strip, const Quads& atom, const PairView& view,
                               const Use& use) {
   const Floats offset = splat(view.offset), scale = splat(-0.5F * view.inverse_spacing);
+  const Floats cutoff_t = splat(view.cutoff_t);
   const auto place = [&](const Bond& bond) GLASSFORGE_INLINE_LAMBDA {
     const Length length = length_of(bond.length_squared);
     const Floats t = hn::MulAdd(hn::Mul(length.rough, scale), length.correction, offset);
-    return PlacedBond{bond, hn::Max(t, hn::Zero(kFloats)),
+    return PlacedBond{bond, Curve::zero_past_cutoff(t, cutoff_t),
                       hn::Mul(length.rough_inverse, length.correction)};
   };
   static_assert(kFewestRows == 3);
@@ -107,7 +108,7 @@ HWY_NOINLINE bool sum_strip_values(const Strip strip, const Quads& own, const Pa
   const Quads atom = own;
   const Curve curve(coefficients, false);
   Floats sum = hn::Zero(kFloats), deepest = hn::Zero(kFloats);
-  for_each_bond(strip, atom, view, [&](const PlacedBond& placed) GLASSFORGE_INLINE_LAMBDA {
+  for_each_bond<Curve>(strip, atom, view, [&](const PlacedBond& placed) GLASSFORGE_INLINE_LAMBDA {
     deepest = hn::Max(deepest, placed.t);
     sum = hn::Add(sum, curve.value(typename Curve::Key(place_of(placed.t))));
   });
@@ -184,7 +185,7 @@ HWY_NOINLINE void add_strip_forces(const Strip strip, const Quads& own, const Pa
   const Curve pair(view.pair, true), here(view.density_here, true), there(view.density_there, true);
   const Floats zero = hn::Zero(kFloats);
   ForceSums sum = {zero, zero, zero, zero, zero, zero, zero, zero, zero};
-  for_each_bond(strip, atom, view, [&](const PlacedBond& placed) GLASSFORGE_INLINE_LAMBDA {
+  for_each_bond<Curve>(strip, atom, view, [&](const PlacedBond& placed) GLASSFORGE_INLINE_LAMBDA {
     const Bond& bond = placed.bond;
     const typename Curve::Key key(place_of(placed.t));
     Floats slope = pair.slope(key);

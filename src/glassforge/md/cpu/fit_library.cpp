@@ -6,10 +6,12 @@ namespace {
 PairView view_of(const PairFit& fit, bool from_a) {
   const float* at_a = fit.density_at_a.data();
   const float* at_b = fit.density_at_b.empty() ? at_a : fit.density_at_b.data();
+  const auto t_at = [&](double r) { return (fit.outer_A - r) / fit.spacing_A + 0.5; };
   return {.form = fit.form,
-          .offset = static_cast<float>(fit.cutoff_A / fit.spacing_A + 0.5),
+          .offset = static_cast<float>(t_at(0)),
           .inverse_spacing = static_cast<float>(1 / (fit.spacing_A * kPointsPerA)),
-          .inner_t = static_cast<float>((fit.cutoff_A - fit.inner_A) / fit.spacing_A + 0.5),
+          .cutoff_t = static_cast<float>(t_at(fit.cutoff_A)),
+          .inner_t = static_cast<float>(t_at(fit.inner_A)),
           .pair = fit.pair.data(),
           .density_here = from_a ? at_a : at_b,
           .density_there = from_a ? at_b : at_a};
