@@ -169,8 +169,17 @@ class CurveAnalysis {
       return Measured{smoothed.values[row], 1.35 * noise * smoothed.gains[row]};
     };
     const std::size_t last = smoothed.values.size() - 1;
-    const std::size_t peak =
-        std::max_element(smoothed.values.begin(), smoothed.values.end()) - smoothed.values.begin();
+    // The last values are the noisiest, and must not win by that alone.
+    const auto surely = [&](std::size_t row) {
+      return smoothed.values[row] - 1.5 * noise * smoothed.gains[row];
+    };
+    std::size_t peak = 0;
+    for (std::size_t row = 0; row <= last; ++row) {
+      if (surely(row) > surely(peak)) peak = row;
+    }
+    if (peak + last / 20 >= last) {
+      while (peak < last && smoothed.values[peak + 1] > smoothed.values[peak]) ++peak;
+    }
     const std::size_t peak_row = (2 * peak + 1) * all.size() / (2 * last + 2);
     const bool still_rising = !loading_.fractured && peak + last / 100 >= last;
     if (elastic_ && !result_.yield_strength_GPa.known() && !loading_.fractured &&

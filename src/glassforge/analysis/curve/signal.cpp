@@ -144,7 +144,7 @@ Smoothed smooth_near_peak(std::span<const double> values, std::size_t gap) {
     }
     if (error > 2 * least_error) break;
     // Of widths that do about equally well, the wider leaves less noise.
-    if (error < least_error * (1 + 4.0 / (tested + 20))) best_width = width;
+    if (error < least_error * (1 + 2.0 / (tested + 10))) best_width = width;
     least_error = std::min(least_error, error);
   }
   Smoothed smoothed{{values.begin(), values.end()}, std::vector<double>(values.size(), 1)};
