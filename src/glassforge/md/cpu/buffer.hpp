@@ -5,8 +5,6 @@
 #include <memory>
 #include <new>
 
-#include "glassforge/core/context.hpp"
-
 namespace glassforge::md::cpu {
 
 /// The most floats that a vector instruction takes here.
@@ -49,15 +47,5 @@ class Buffer {
   std::size_t size_ = 0;
   std::size_t capacity_ = 0;
 };
-
-/// Calls work(part, begin, end) for `parts` even shares of 0 ... count, in parallel. Unbroken
-/// shares keep each thread with the same atoms from one phase of a step to the next.
-template <typename Work>
-void for_each_share(std::size_t count, int parts, const Work& work) {
-  const auto shares = static_cast<std::size_t>(parts);
-  parallel_for(shares, parts, [&](std::size_t part) {
-    work(part, count * part / shares, count * (part + 1) / shares);
-  });
-}
 
 }  // namespace glassforge::md::cpu

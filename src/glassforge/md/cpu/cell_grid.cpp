@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "glassforge/core/error.hpp"
+#include "glassforge/md/cpu/shares.hpp"
 
 namespace glassforge::md::cpu {
 namespace {

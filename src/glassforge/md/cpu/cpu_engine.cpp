@@ -5,6 +5,7 @@
 #include <cmath>
 #include <optional>
 
+#include "glassforge/core/context.hpp"
 #include "glassforge/core/error.hpp"
 #include "glassforge/md/cpu/instruction_set.hpp"
 #include "glassforge/md/cpu/mixed_forces.hpp"

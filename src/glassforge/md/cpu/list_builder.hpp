@@ -15,7 +15,7 @@ struct ListInput {
 };
 
 /// One thread's working space.
-struct ListScratch {
+struct alignas(64) ListScratch {
   struct Atom {
     std::uint32_t slot;
     std::uint16_t site;

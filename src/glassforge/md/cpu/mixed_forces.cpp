@@ -3,8 +3,12 @@
 #include <cmath>
 #include <numeric>
 
+#include "glassforge/md/cpu/shares.hpp"
+
 namespace glassforge::md::cpu {
 namespace {
+
+constexpr std::size_t kBlocksPerBatch = 12;
 
 // A good margin inside what mixed precision promises: 1e-3, 1e-4 eV and 0.005 GPa.
 constexpr double kAllowedForceError = 6e-4;
@@ -75,28 +79,34 @@ void MixedForces::for_each_block(const float* slopes, const Work& work) {
   const PairView* fitted = library_.views(level_);
   const PairView* finest = library_.views(kFinestFit);
   const std::vector<std::size_t>& firsts = lists_.first_blocks();
-  for_each_share(firsts.back(), threads_, [&](std::size_t part, std::size_t next, std::size_t end) {
-    Buffer<float>& sites = sites_[part];
-    while (next < end) {
-      const std::size_t index =
-          std::upper_bound(firsts.begin(), firsts.end(), next) - firsts.begin() - 1;
-      const Tile& tile = lists_.tiles()[index];
-      sites.grow_to(4 * tile.sites);
-      library_.kernels().load_sites(tile, box_, lists_.points(), slopes, sites.data());
-      for (const std::size_t stop = std::min(end, firsts[index + 1]); next < stop; ++next) {
-        const std::size_t in_tile = next - firsts[index];
-        const AtomBlock& block = tile.blocks[in_tile];
-        work(BlockTask{.block = &block,
-                       .sites = sites.data(),
-                       .rows = tile.rows.data(),
-                       .spans = {&tile.spans[in_tile * types], types},
-                       .fitted = fitted + block.type * types,
-                       .finest = finest + block.type * types,
-                       .too_near = &too_near_[next * types]},
-             next);
-      }
-    }
-  });
+  for (TileSites& sites : sites_) sites.tile = nullptr;
+  for_each_batch(
+      firsts.back(), kBlocksPerBatch, threads_,
+      [&](std::size_t part, std::size_t next, std::size_t end) {
+        TileSites& sites = sites_[part];
+        while (next < end) {
+          const std::size_t index =
+              std::upper_bound(firsts.begin(), firsts.end(), next) - firsts.begin() - 1;
+          const Tile& tile = lists_.tiles()[index];
+          if (sites.tile != &tile) {
+            sites.tile = &tile;
+            sites.quads.grow_to(4 * tile.sites);
+            library_.kernels().load_sites(tile, box_, lists_.points(), slopes, sites.quads.data());
+          }
+          for (const std::size_t stop = std::min(end, firsts[index + 1]); next < stop; ++next) {
+            const std::size_t in_tile = next - firsts[index];
+            const AtomBlock& block = tile.blocks[in_tile];
+            work(BlockTask{.block = &block,
+                           .sites = sites.quads.data(),
+                           .rows = tile.rows.data(),
+                           .spans = {&tile.spans[in_tile * types], types},
+                           .fitted = fitted + block.type * types,
+                           .finest = finest + block.type * types,
+                           .too_near = &too_near_[next * types]},
+                 next);
+          }
+        }
+      });
 }
 
 ForceSummary MixedForces::run_passes() {

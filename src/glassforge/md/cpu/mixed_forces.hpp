@@ -27,6 +27,12 @@ class MixedForces final : public ForceField {
     bool overlap = false;
   };
 
+  /// One for each thread.
+  struct alignas(64) TileSites {
+    const Tile* tile = nullptr;
+    Buffer<float> quads;
+  };
+
   template <typename Work>
   void for_each_block(const float* slopes, const Work& work);
   ForceSummary run_passes();
@@ -44,8 +50,7 @@ class MixedForces final : public ForceField {
   std::vector<BlockSums> block_sums_;
   std::vector<LaneFloats> densities_;
   std::vector<std::uint8_t> too_near_;
-  /// One for each thread.
-  std::vector<Buffer<float>> sites_;
+  std::vector<TileSites> sites_;
 };
 
 }  // namespace glassforge::md::cpu

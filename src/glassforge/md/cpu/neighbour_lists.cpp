@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "glassforge/md/cpu/shares.hpp"
+
 namespace glassforge::md::cpu {
 namespace {
 
@@ -97,7 +99,7 @@ void NeighbourLists::build() {
   }
   const ListInput input{grid_, anchor_box_, points_, radii};
   cut_into_tiles(grid_, particles_.size(), tiles_);
-  for_each_share(tiles_.size(), threads_,
+  for_each_batch(tiles_.size(), 1, threads_,
                  [&](std::size_t part, std::size_t begin, std::size_t end) {
                    for (std::size_t tile = begin; tile < end; ++tile) {
                      library_.list_builder()(input, scratch_[part], tiles_[tile]);

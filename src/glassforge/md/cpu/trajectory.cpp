@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "glassforge/md/cpu/shares.hpp"
 #include "glassforge/md/faults.hpp"
 #include "glassforge/md/thermo.hpp"
 
