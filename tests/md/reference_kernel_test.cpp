@@ -88,16 +88,16 @@ TEST(Calculator, FollowsTheElementsOfEachFrame) {
 TEST(Minimise, FindsCoppersLatticeInEitherPrecision) {
   const Potential copper = zhou2004(std::vector<std::string>{"Cu"});
   for (const Precision precision : {Precision::mixed, Precision::double_}) {
-    const auto engine = make_engine(copper, {.precision = precision});
+    const EngineOptions engine{.precision = precision};
     const atoms::Frame start = test::rattled(test::fcc_crystal(3.7, 3), 0.1);
-    EXPECT_EQ(minimise(*engine, start).frame.box, start.box);
+    EXPECT_EQ(minimise(copper, engine, start).frame.box, start.box);
 
-    const Minimum minimum = minimise(*engine, start, {.relax_box = true});
+    const Minimum minimum = minimise(copper, engine, start, {.relax_box = true});
     EXPECT_TRUE(minimum.converged);
     EXPECT_LT(minimum.evaluations, 100);
     EXPECT_NEAR(minimum.evaluation.energy_eV / 108, -3.54, 1e-3);
     for (std::size_t k = 0; k < 3; ++k) EXPECT_NEAR(minimum.frame.box.lengths[k] / 3, 3.615, 1e-3);
-    EXPECT_FALSE(minimise(*engine, start, {.most_evaluations = 3}).converged);
+    EXPECT_FALSE(minimise(copper, engine, start, {.most_evaluations = 3}).converged);
   }
 }
 

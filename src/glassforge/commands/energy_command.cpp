@@ -43,15 +43,17 @@ Table energy_table(const atoms::Frame& frame, const md::Evaluation& evaluation) 
   return table;
 }
 
-md::Minimum minimise_as_asked(md::Engine& engine, const atoms::Frame& frame,
+md::Minimum minimise_as_asked(const md::Potential& potential, const atoms::Frame& frame,
                               const Arguments& arguments, const Context& context) {
-  const md::MinimiseOptions options{.force_tolerance_eV_per_A = arguments.number("force-tolerance"),
-                                    .relax_box = arguments.given("relax-box")};
-  md::Minimum minimum = md::minimise(engine, frame, options, *context.monitor);
+  md::Minimum minimum =
+      md::minimise(potential, engine_options(arguments, context), frame,
+                   {.force_tolerance_eV_per_A = arguments.number("force-tolerance"),
+                    .relax_box = arguments.given("relax-box")},
+                   *context.monitor);
   if (!minimum.converged) {
     fail(
         "no minimum after {} force evaluations: the largest force is still {:.2g} eV/Å; raise "
-        "--force-tolerance, or use --precision double",
+        "--force-tolerance",
         minimum.evaluations, minimum.largest_force_eV_per_A);
   }
   return minimum;
@@ -63,16 +65,15 @@ Result run_energy(const Arguments& arguments, const Context& context) {
   Result result;
   atoms::Frame frame = read_structure(arguments, result.notes);
   const md::Potential potential = potential_for(frame, arguments, context, result.notes);
-  const auto engine = md::make_engine(potential, engine_options(arguments, context));
 
   md::Evaluation evaluation;
   if (arguments.given("minimize") || arguments.given("relax-box")) {
-    md::Minimum minimum = minimise_as_asked(*engine, frame, arguments, context);
+    md::Minimum minimum = minimise_as_asked(potential, frame, arguments, context);
     result.notes.push_back(fmt::format("Minimised in {} force evaluations.", minimum.evaluations));
     frame = std::move(minimum.frame);
     evaluation = std::move(minimum.evaluation);
   } else {
-    evaluation = engine->evaluate(frame);
+    evaluation = md::make_engine(potential, engine_options(arguments, context))->evaluate(frame);
   }
   if (const auto overlap = lab::find_overlap(frame)) {
     result.notes.push_back(fmt::format("No potential can be trusted here: {}.", *overlap));

@@ -21,6 +21,9 @@ struct EngineOptions {
   Device device = Device::cpu;
   /// Results do not depend on it.
   int threads = 1;
+  /// evaluate() turns to double precision where forces are too weak for single precision to give
+  /// to three digits. A minimiser, which only needs them small, can do without.
+  bool exact_weak_forces = true;
 };
 
 /// Energy, forces and stress of atoms at rest.

@@ -13,6 +13,8 @@ using Coordinates = std::vector<double>;
 
 constexpr double kLongestMove_A = 0.1;
 constexpr double kTypicalStiffness_eV_per_A2 = 10;
+/// In eV/Å.
+constexpr double kFinestMixedForce = 1e-3;
 constexpr std::size_t kRememberedSteps = 8;
 /// Rounding in mixed precision, and the steps that some potentials have at their cutoff.
 constexpr double kEnergyNoise_eV_per_root_atom = 1e-5;
@@ -127,10 +129,8 @@ class CurvatureMemory {
   std::deque<Step> steps_;
 };
 
-}  // namespace
-
-Minimum minimise(Engine& engine, const atoms::Frame& start, const MinimiseOptions& options,
-                 Monitor& monitor) {
+Minimum descend(Engine& engine, const atoms::Frame& start, const MinimiseOptions& options,
+                Monitor& monitor) {
   const Landscape landscape(engine, start, options);
   const double noise = kEnergyNoise_eV_per_root_atom * std::sqrt(static_cast<double>(start.size()));
   Landscape::Point best = landscape.visit(Coordinates(3 * start.size() + 3));
@@ -161,6 +161,27 @@ Minimum minimise(Engine& engine, const atoms::Frame& start, const MinimiseOption
   }
   best.found.evaluations = evaluations;
   return std::move(best.found);
+}
+
+}  // namespace
+
+Minimum minimise(const Potential& potential, EngineOptions engine, const atoms::Frame& start,
+                 const MinimiseOptions& options, Monitor& monitor) {
+  Minimum rough{.frame = start};
+  if (engine.precision == Precision::mixed) {
+    MinimiseOptions loose = options;
+    loose.force_tolerance_eV_per_A = std::max(options.force_tolerance_eV_per_A, kFinestMixedForce);
+    loose.most_evaluations = options.most_evaluations / 2;
+    engine.exact_weak_forces = false;
+    rough = descend(*make_engine(potential, engine), start, loose, monitor);
+  }
+  MinimiseOptions rest = options;
+  rest.most_evaluations -= rough.evaluations;
+  const auto exact =
+      make_engine(potential, {.precision = Precision::double_, .threads = engine.threads});
+  Minimum minimum = descend(*exact, rough.frame, rest, monitor);
+  minimum.evaluations += rough.evaluations;
+  return minimum;
 }
 
 }  // namespace glassforge::md

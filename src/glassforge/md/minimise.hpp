@@ -24,8 +24,9 @@ struct Minimum {
   bool converged = false;
 };
 
-/// The nearby minimum of the potential energy, by L-BFGS. Its atoms are at rest.
-Minimum minimise(Engine& engine, const atoms::Frame& start, const MinimiseOptions& options = {},
-                 Monitor& monitor = silent_monitor());
+/// The nearby minimum of the potential energy, by L-BFGS. Its atoms are at rest. Mixed precision
+/// only leads the way: the last steps and the tolerances are those of double precision.
+Minimum minimise(const Potential& potential, EngineOptions engine, const atoms::Frame& start,
+                 const MinimiseOptions& options = {}, Monitor& monitor = silent_monitor());
 
 }  // namespace glassforge::md

@@ -114,9 +114,8 @@ class CpuEngine final : public Engine {
     const ForceSummary summary = field.compute({.box = frame.box});
     Evaluation result{.energy_eV = field.energy_eV()};
     unsort(particles, particles.forces, result.forces_eV_per_A);
-    if (summary.may_overlap || rms_force(result.forces_eV_per_A) < kWeakestMixedForce_eV_per_A) {
-      return std::nullopt;
-    }
+    const bool weak = rms_force(result.forces_eV_per_A) < kWeakestMixedForce_eV_per_A;
+    if (summary.may_overlap || (weak && options_.exact_weak_forces)) return std::nullopt;
     for (std::size_t part = 0; part < summary.virial.size(); ++part) {
       result.stress_GPa[part] = -summary.virial[part] / frame.box.volume() * kGPa_per_eV_A3;
     }
