@@ -52,9 +52,9 @@ def test_the_seed_matters_and_threads_do_not(program):
 def test_glasses_are_likely_and_within_the_domain(program):
     space = ("--elements", "Zr,Cu,Al,Ni,Mo,B", "--components", "2:3")
     glasses = program.table("screen", *space, "--table", "glasses")
-    assert len(glasses) == 12
+    assert {"E", "yield"} == set(glasses.highest)
     assert (glasses.p_glass >= 0.5).all()
-    assert "outside" not in set(glasses.domain)
+    assert set(glasses.domain) == {"inside"}
 
 
 @pytest.mark.parametrize(

@@ -149,7 +149,11 @@ Table importance_table(const char* title, const std::vector<InputStep>& steps,
     }
     table.add_row(cells);
   }
-  for (Column& column : table.columns) column.digits = 3;
+  for (Column& column : table.columns) {
+    column.digits = 3;
+    if (column.name.ends_with("_percent"))
+      column.heading = column.name.substr(0, column.name.rfind('_')) + " %";
+  }
   return table;
 }
 

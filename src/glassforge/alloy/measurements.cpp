@@ -4,9 +4,17 @@
 #include <unordered_map>
 
 #include "glassforge/core/text.hpp"
+#include "glassforge/learn/statistics.hpp"
 
 namespace glassforge::alloy {
 namespace {
+
+/// The thicker glass; but failing as a ribbon says more than failing in bulk.
+std::optional<GlassClass> combined_class(std::optional<GlassClass> a, std::optional<GlassClass> b) {
+  if (a == GlassClass::not_bulk && b) return b;
+  if (b == GlassClass::not_bulk && a) return a;
+  return std::max(a, b);
+}
 
 Measurement merge_repeats(const std::vector<const Measurement*>& repeats) {
   Measurement merged(repeats.front()->composition);
@@ -16,17 +24,10 @@ Measurement merge_repeats(const std::vector<const Measurement*>& repeats) {
     for (const Measurement* row : repeats) {
       if (row->has(property)) values.push_back((*row)[property]);
     }
-    if (values.empty()) continue;
-    std::sort(values.begin(), values.end());
-    merged[property] = (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+    if (!values.empty()) merged[property] = learn::median(values);
   }
   for (const Measurement* row : repeats) {
-    // Failing as a ribbon says more than failing in bulk.
-    const bool says_less = row->glass == GlassClass::not_bulk && merged.glass;
-    if (row->glass && !says_less) {
-      merged.glass =
-          merged.glass == GlassClass::not_bulk ? row->glass : std::max(merged.glass, row->glass);
-    }
+    merged.glass = combined_class(merged.glass, row->glass);
     merged.sources.insert(merged.sources.end(), row->sources.begin(), row->sources.end());
   }
   std::sort(merged.sources.begin(), merged.sources.end());

@@ -66,16 +66,25 @@ struct PaperPart {
   SeenElements seen;
 };
 
-PaperPart paper_part(const PaperFit& fit) {
-  const PaperRecord::Rows& stopping = fit.record.stopping;
+std::vector<double> sorted_error_factors(const PaperRecord::Rows& rows) {
   std::vector<double> factors;
-  for (std::size_t row = 0; row < stopping.measured.size(); ++row) {
-    const double ratio = stopping.predicted[row] / stopping.measured[row];
+  for (std::size_t row = 0; row < rows.measured.size(); ++row) {
+    const double ratio = rows.predicted[row] / rows.measured[row];
     factors.push_back(std::max(ratio, 1 / ratio));
   }
   std::sort(factors.begin(), factors.end());
+  return factors;
+}
+
+PaperPart paper_part(const PaperFit& fit) {
+  const std::vector<double> factors = sorted_error_factors(fit.record.stopping);
   const auto rank = static_cast<std::size_t>(std::ceil(0.9 * (factors.size() + 1.0)));
-  PaperPart part{fit.network, factors[std::min(rank, factors.size()) - 1]};
+  // Fewer than nine rows cannot show a 90% bound, so the worst of all rows stands in.
+  const double factor =
+      rank <= factors.size()
+          ? factors[rank - 1]
+          : std::max(factors.back(), sorted_error_factors(fit.record.training).back());
+  PaperPart part{fit.network, factor};
   for (const Composition& alloy : fit.record.training.alloys) part.seen.add(alloy);
   return part;
 }

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "glassforge/learn/metrics.hpp"
+
 namespace glassforge::alloy {
 namespace {
 
@@ -25,11 +27,7 @@ void PaperNetwork::predict(std::span<const Composition> alloys, std::span<double
 }
 
 double PaperRecord::Rows::mre_percent() const {
-  double sum = 0;
-  for (std::size_t row = 0; row < measured.size(); ++row) {
-    sum += std::abs(predicted[row] / measured[row] - 1);
-  }
-  return 100 * sum / static_cast<double>(measured.size());
+  return 100 * learn::mean_relative_error(measured, predicted);
 }
 
 Measurements paper_rows(std::span<const Measurement> rows, Property property) {

@@ -71,8 +71,8 @@ class ScreenShare {
   void add(std::uint64_t place, const Composition& alloy, const Prediction& prediction) {
     sums_[alloy.size()].resize(kElementCount);
     ScreenSums& sums = sums_[alloy.size()][base_by_lot(alloy, seed_, place).index()];
-    const bool outside = prediction.domain() == Domain::outside;
-    outside_domain_ += outside ? 1 : 0;
+    outside_domain_ += prediction.domain() == Domain::outside ? 1 : 0;
+    const bool is_glass = prediction.domain() == Domain::inside && prediction.p_glass >= 0.5;
     ++sums.alloys;
     sums.values.back() += prediction.p_glass;
     for (const Quantity quantity : quantities_) {
@@ -81,7 +81,7 @@ class ScreenShare {
       sums.squares[index(quantity)] += value * value;
       auto& [all, glasses] = best_[alloy.size()][index(quantity)];
       keep_if_best(all, alloy, value, options_.best);
-      if (!outside && prediction.p_glass >= 0.5) keep_if_best(glasses, alloy, value, options_.best);
+      if (is_glass) keep_if_best(glasses, alloy, value, options_.best);
     }
   }
 

@@ -39,7 +39,7 @@ struct ScreenedAlloy {
 };
 
 struct ScreenRanking {
-  /// Only alloys that are likely to form a glass and not outside the model's domain.
+  /// Only alloys that are likely to form a glass and inside the model's domain.
   bool glasses_only;
   Quantity quantity;
   std::size_t components;

@@ -118,7 +118,9 @@ std::vector<std::string> screen_notes(const Arguments& arguments, const ScreenRe
       "{:.0f}% of the {} alloys are outside the model's domain, and the best need not form a "
       "glass. `glassforge design` finds alloys worth melting.",
       100.0 * screened.outside_domain / alloys, alloys));
-  if (!judges_glass) notes.emplace_back("p_glass and p_bulk are the default model's.");
+  notes.emplace_back(judges_glass
+                         ? "--table glasses lists the best likely glasses inside the domain."
+                         : "p_glass and p_bulk are the default model's.");
   return notes;
 }
 
