@@ -1,4 +1,5 @@
 #include "engine_samples.hpp"
+#include "glassforge/md/cpu/team.hpp"
 #include "support/files.hpp"
 
 namespace glassforge::test {
@@ -63,6 +64,22 @@ TEST(Determinism, ThreadsChangeNoBit) {
   for (const int threads : {2, 5}) {
     expect_same_bits(alone, run_in_pieces(frame, schedule, 30, {.threads = threads}));
   }
+}
+
+TEST(Team, DoesEachItemOnceAndPassesOnAFailure) {
+  md::cpu::Team team(4);
+  std::vector<int> visits(1000);
+  for (int phase = 0; phase < 500; ++phase) {
+    team.for_each(visits.size(), 7, [&](std::size_t, std::size_t begin, std::size_t end) {
+      while (begin < end) ++visits[begin++];
+    });
+  }
+  EXPECT_THAT(visits, testing::Each(500));
+  const auto refuse_last = [](std::size_t, std::size_t, std::size_t end) {
+    if (end == 100) refuse("the last");
+  };
+  EXPECT_REFUSED(team.for_each(100, 1, refuse_last), "the last");
+  EXPECT_EQ(team.maximum(100, 3, [](std::size_t begin, std::size_t) { return 1.0 * begin; }), 99);
 }
 
 TEST(Determinism, TheSeedChangesTheRun) {

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "glassforge/core/error.hpp"
-#include "glassforge/md/cpu/shares.hpp"
 
 namespace glassforge::md::cpu {
 namespace {
@@ -17,16 +16,17 @@ constexpr double kWidestCell_A = 100;
 
 template <typename T>
 void permute_slots(Buffer<T>& values, Buffer<T>& spare, const Buffer<std::uint64_t>& order,
-                   int threads) {
+                   Team& team) {
   spare.reset(values.size());
-  for_each_share(values.size(), threads, [&](std::size_t, std::size_t begin, std::size_t end) {
-    const T* from = values.data();
-    const std::uint64_t* entries = order.data();
-    T* to = spare.data();
-    for (std::size_t slot = begin; slot < end; ++slot) {
-      to[slot] = from[static_cast<std::uint32_t>(entries[slot])];
-    }
-  });
+  team.for_each(values.size(), kSlotsPerBatch,
+                [&](std::size_t, std::size_t begin, std::size_t end) {
+                  const T* from = values.data();
+                  const std::uint64_t* entries = order.data();
+                  T* to = spare.data();
+                  for (std::size_t slot = begin; slot < end; ++slot) {
+                    to[slot] = from[static_cast<std::uint32_t>(entries[slot])];
+                  }
+                });
   std::swap(values, spare);
 }
 
@@ -59,11 +59,11 @@ void CellGrid::lay_out(const atoms::Box& box, double radius_A, std::size_t atoms
 }
 
 void CellGrid::order_by_bin(const Particles& particles, const Columns<std::uint32_t>& anchors,
-                            int threads) {
+                            Team& team) {
   const std::size_t count = particles.size();
   Buffer<std::uint32_t>& bins = spare_words_;
   bins.reset(count);
-  for_each_share(count, threads, [&](std::size_t, std::size_t begin, std::size_t end) {
+  team.for_each(count, kSlotsPerBatch, [&](std::size_t, std::size_t begin, std::size_t end) {
     const Cell cells = cells_;
     for (std::size_t slot = begin; slot < end; ++slot) {
       const auto along = [&](std::size_t axis) {
@@ -85,23 +85,23 @@ void CellGrid::order_by_bin(const Particles& particles, const Columns<std::uint3
   }
 
   // The order within a bin must not remember earlier sorts, which a resumed run has not made.
-  for_each_share(bin_count, threads, [&](std::size_t, std::size_t begin, std::size_t end) {
+  team.for_each(bin_count, kSlotsPerBatch, [&](std::size_t, std::size_t begin, std::size_t end) {
     for (std::size_t index = begin; index < end; ++index) {
       std::sort(order_.data() + first_slots_[index], order_.data() + first_slots_[index + 1]);
     }
   });
 }
 
-void CellGrid::sort(Particles& particles, Columns<std::uint32_t>& anchors, int threads) {
-  order_by_bin(particles, anchors, threads);
+void CellGrid::sort(Particles& particles, Columns<std::uint32_t>& anchors, Team& team) {
+  order_by_bin(particles, anchors, team);
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    permute_slots(particles.positions[axis], spare_doubles_, order_, threads);
-    permute_slots(particles.velocities[axis], spare_doubles_, order_, threads);
-    permute_slots(anchors[axis], spare_words_, order_, threads);
+    permute_slots(particles.positions[axis], spare_doubles_, order_, team);
+    permute_slots(particles.velocities[axis], spare_doubles_, order_, team);
+    permute_slots(anchors[axis], spare_words_, order_, team);
   }
-  permute_slots(particles.masses, spare_doubles_, order_, threads);
-  permute_slots(particles.atoms, spare_words_, order_, threads);
-  permute_slots(particles.types, spare_types_, order_, threads);
+  permute_slots(particles.masses, spare_doubles_, order_, team);
+  permute_slots(particles.atoms, spare_words_, order_, team);
+  permute_slots(particles.types, spare_types_, order_, team);
 }
 
 }  // namespace glassforge::md::cpu

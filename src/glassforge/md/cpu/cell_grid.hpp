@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "glassforge/md/cpu/particles.hpp"
+#include "glassforge/md/cpu/team.hpp"
 
 namespace glassforge::md::cpu {
 
@@ -18,7 +19,7 @@ class CellGrid {
   void lay_out(const atoms::Box& box, double radius_A, std::size_t atoms, std::size_t types);
 
   /// Puts particles and anchors in order of bin, then of atom. Forces are left behind.
-  void sort(Particles& particles, Columns<std::uint32_t>& anchors, int threads);
+  void sort(Particles& particles, Columns<std::uint32_t>& anchors, Team& team);
 
   const Cell& cells() const { return cells_; }
   /// How many cells away a neighbour may be.
@@ -33,7 +34,7 @@ class CellGrid {
   std::uint32_t first_slot(std::size_t bin) const { return first_slots_[bin]; }
 
  private:
-  void order_by_bin(const Particles& particles, const Columns<std::uint32_t>& anchors, int threads);
+  void order_by_bin(const Particles& particles, const Columns<std::uint32_t>& anchors, Team& team);
 
   Cell cells_{};
   Cell reach_{};

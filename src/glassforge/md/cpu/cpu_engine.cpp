@@ -110,7 +110,8 @@ class CpuEngine final : public Engine {
   std::optional<Evaluation> evaluate_mixed(const atoms::Frame& frame) const {
     Particles particles;
     particles.load(frame, library_.potential().masses_amu);
-    MixedForces field(library_, particles, {}, -1, useful_threads(options_.threads, frame.size()));
+    Team team(useful_threads(options_.threads, frame.size()));
+    MixedForces field(library_, particles, {}, -1, team);
     const ForceSummary summary = field.compute({.box = frame.box});
     Evaluation result{.energy_eV = field.energy_eV()};
     unsort(particles, particles.forces, result.forces_eV_per_A);
@@ -132,10 +133,12 @@ class CpuEngine final : public Engine {
     particles.load(state.frame, masses_amu(potential, state.frame));
     if (options_.precision == Precision::double_) {
       ReferenceForces field(potential, particles, state.frame, threads);
-      return run_trajectory(job, particles, field, library_.sweeps(), threads);
+      Team alone(1);
+      return run_trajectory(job, particles, field, library_.sweeps(), alone);
     }
-    MixedForces field(library_, particles, state.anchor, state.fit_level, threads);
-    return run_trajectory(job, particles, field, library_.sweeps(), threads);
+    Team team(threads);
+    MixedForces field(library_, particles, state.anchor, state.fit_level, team);
+    return run_trajectory(job, particles, field, library_.sweeps(), team);
   }
 
   FitLibrary library_;

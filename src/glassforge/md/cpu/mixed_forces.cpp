@@ -3,8 +3,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "glassforge/md/cpu/shares.hpp"
-
 namespace glassforge::md::cpu {
 namespace {
 
@@ -57,13 +55,13 @@ double share_of_allowed_error(const LevelResult& fitted, const LevelResult& exac
 }  // namespace
 
 MixedForces::MixedForces(const FitLibrary& library, Particles& particles, const ListAnchor& anchor,
-                         int fit_level, int threads)
+                         int fit_level, Team& team)
     : library_(library),
       particles_(particles),
-      lists_(library, particles, anchor, threads),
+      lists_(library, particles, anchor, team),
       level_(std::min(fit_level, kFinestFit)),
-      threads_(threads),
-      sites_(threads) {
+      team_(team),
+      sites_(team.size()) {
   slopes_.reset(particles.size());
 }
 
@@ -80,10 +78,9 @@ void MixedForces::for_each_block(const float* slopes, const Work& work) {
   const PairView* finest = library_.views(kFinestFit);
   const std::vector<std::size_t>& firsts = lists_.first_blocks();
   for (TileSites& sites : sites_) sites.tile = nullptr;
-  for_each_batch(
-      firsts.back(), kBlocksPerBatch, threads_,
-      [&](std::size_t part, std::size_t next, std::size_t end) {
-        TileSites& sites = sites_[part];
+  team_.for_each(
+      firsts.back(), kBlocksPerBatch, [&](std::size_t member, std::size_t next, std::size_t end) {
+        TileSites& sites = sites_[member];
         while (next < end) {
           const std::size_t index =
               std::upper_bound(firsts.begin(), firsts.end(), next) - firsts.begin() - 1;

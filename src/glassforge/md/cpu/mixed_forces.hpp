@@ -14,7 +14,7 @@ class MixedForces final : public ForceField {
   static constexpr std::int64_t kFitCheckEvery = 1000;
 
   MixedForces(const FitLibrary& library, Particles& particles, const ListAnchor& anchor,
-              int fit_level, int threads);
+              int fit_level, Team& team);
 
   ForceSummary compute(const Moment& moment) override;
   double energy_eV() override;
@@ -42,7 +42,7 @@ class MixedForces final : public ForceField {
   Particles& particles_;
   NeighbourLists lists_;
   int level_;
-  int threads_;
+  Team& team_;
   atoms::Box box_;
 
   /// Of the embedding energy, for each slot.

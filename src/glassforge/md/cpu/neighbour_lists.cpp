@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "glassforge/md/cpu/shares.hpp"
-
 namespace glassforge::md::cpu {
 namespace {
 
@@ -20,14 +18,13 @@ double best_skin_A(double cutoff_A, double longest_move_A) {
 }  // namespace
 
 NeighbourLists::NeighbourLists(const FitLibrary& library, Particles& particles,
-                               const ListAnchor& anchor, int threads)
+                               const ListAnchor& anchor, Team& team)
     : library_(library),
       particles_(particles),
-      threads_(threads),
+      team_(team),
       anchor_box_(anchor.box),
       skin_A_(anchor.skin_A),
-      scratch_(threads),
-      farthest_(threads) {
+      scratch_(team.size()) {
   for (const PairFit& fit : library.fit(kFinestFit)) cutoff_A_ = std::max(cutoff_A_, fit.cutoff_A);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     anchors_[axis].reset(particles.size());
@@ -55,20 +52,19 @@ void NeighbourLists::update(const Moment& moment) {
   if (!tiles_.empty() && 2 * place_points(moment.box) <= usable_skin_A(moment.box)) return;
   anchor_box_ = moment.box;
   skin_A_ = best_skin_A(cutoff_A_, moment.longest_move_A);
-  for_each_share(particles_.size(), threads_, [&](std::size_t, std::size_t begin, std::size_t end) {
-    library_.sweeps().drop_anchors(particles_, anchor_box_, anchors_, begin, end);
-  });
+  team_.for_each(particles_.size(), kSlotsPerBatch,
+                 [&](std::size_t, std::size_t begin, std::size_t end) {
+                   library_.sweeps().drop_anchors(particles_, anchor_box_, anchors_, begin, end);
+                 });
   build();
   place_points(moment.box);
 }
 
 double NeighbourLists::place_points(const atoms::Box& box) {
-  for_each_share(
-      particles_.size(), threads_, [&](std::size_t part, std::size_t begin, std::size_t end) {
-        farthest_[part] =
-            library_.sweeps().place_points(particles_, box, anchors_, points_, begin, end);
-      });
-  return std::sqrt(*std::max_element(farthest_.begin(), farthest_.end()));
+  return std::sqrt(
+      team_.maximum(particles_.size(), kSlotsPerBatch, [&](std::size_t begin, std::size_t end) {
+        return library_.sweeps().place_points(particles_, box, anchors_, points_, begin, end);
+      }));
 }
 
 /// What the box's deformation since the build leaves of the skin.
@@ -85,10 +81,11 @@ void NeighbourLists::build() {
   const std::size_t types = library_.potential().species();
   const double reach_A = skin_A_ + kListMargin_A;
   grid_.lay_out(anchor_box_, cutoff_A_ + reach_A, particles_.size(), types);
-  grid_.sort(particles_, anchors_, threads_);
-  for_each_share(particles_.size(), threads_, [&](std::size_t, std::size_t begin, std::size_t end) {
-    library_.sweeps().place_points_at_anchors(anchor_box_, anchors_, points_, begin, end);
-  });
+  grid_.sort(particles_, anchors_, team_);
+  team_.for_each(
+      particles_.size(), kSlotsPerBatch, [&](std::size_t, std::size_t begin, std::size_t end) {
+        library_.sweeps().place_points_at_anchors(anchor_box_, anchors_, points_, begin, end);
+      });
 
   std::vector<float> radii;
   for (std::size_t a = 0; a < types; ++a) {
@@ -99,12 +96,11 @@ void NeighbourLists::build() {
   }
   const ListInput input{grid_, anchor_box_, points_, radii};
   cut_into_tiles(grid_, particles_.size(), tiles_);
-  for_each_batch(tiles_.size(), 1, threads_,
-                 [&](std::size_t part, std::size_t begin, std::size_t end) {
-                   for (std::size_t tile = begin; tile < end; ++tile) {
-                     library_.list_builder()(input, scratch_[part], tiles_[tile]);
-                   }
-                 });
+  team_.for_each(tiles_.size(), 1, [&](std::size_t member, std::size_t begin, std::size_t end) {
+    for (std::size_t tile = begin; tile < end; ++tile) {
+      library_.list_builder()(input, scratch_[member], tiles_[tile]);
+    }
+  });
   first_blocks_.assign(1, 0);
   for (const Tile& tile : tiles_)
     first_blocks_.push_back(first_blocks_.back() + tile.blocks.size());

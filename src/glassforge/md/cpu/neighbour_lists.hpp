@@ -12,7 +12,7 @@ class NeighbourLists {
  public:
   /// `particles` are in the frame's order, as is the anchor, which may be empty.
   NeighbourLists(const FitLibrary& library, Particles& particles, const ListAnchor& anchor,
-                 int threads);
+                 Team& team);
 
   /// Moves the points to the particles' positions, rebuilding first if a pair could be missing.
   void update(const Moment& moment);
@@ -32,7 +32,7 @@ class NeighbourLists {
 
   const FitLibrary& library_;
   Particles& particles_;
-  int threads_;
+  Team& team_;
   double cutoff_A_ = 0;
 
   Columns<std::uint32_t> anchors_;
@@ -44,7 +44,6 @@ class NeighbourLists {
   std::vector<Tile> tiles_;
   std::vector<std::size_t> first_blocks_;
   std::vector<ListScratch> scratch_;
-  std::vector<double> farthest_;
 };
 
 }  // namespace glassforge::md::cpu

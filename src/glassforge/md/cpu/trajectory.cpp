@@ -2,31 +2,26 @@
 
 #include <cmath>
 
-#include "glassforge/md/cpu/shares.hpp"
 #include "glassforge/md/faults.hpp"
 #include "glassforge/md/thermo.hpp"
 
 namespace glassforge::md::cpu {
 namespace {
 
-/// Sums over atoms go by chunks of fixed size, so that threads do not change their order.
-constexpr std::size_t kAtomsPerChunk = 256;
-
 class Trajectory {
  public:
   Trajectory(const State& state, Particles& particles, ForceField& field, const Sweeps& sweeps,
-             int threads)
+             Team& team)
       : start_(state),
         particles_(particles),
         field_(field),
         sweeps_(sweeps),
-        threads_(threads),
+        team_(team),
         box_(state.frame.box),
         bulk_(bulk_of(state)),
         step_(state.step),
         sums_(state.sums),
-        chunk_sums_((particles.size() + kAtomsPerChunk - 1) / kAtomsPerChunk),
-        fastest_(threads) {
+        batch_sums_((particles.size() + kSlotsPerBatch - 1) / kSlotsPerBatch) {
     compute_forces({.box = box_, .step = step_});
     kick({});
   }
@@ -77,30 +72,25 @@ class Trajectory {
 
   /// Returns the greatest speed.
   double kick_and_drift(const StepMotion& motion) {
-    for_each_share(
-        chunk_sums_.size(), threads_, [&](std::size_t part, std::size_t begin, std::size_t end) {
-          fastest_[part] =
-              sweeps_.kick_and_drift(particles_, motion, chunk_start(begin), chunk_start(end));
-        });
-    return std::sqrt(*std::max_element(fastest_.begin(), fastest_.end()));
+    return std::sqrt(
+        team_.maximum(particles_.size(), kSlotsPerBatch, [&](std::size_t begin, std::size_t end) {
+          return sweeps_.kick_and_drift(particles_, motion, begin, end);
+        }));
   }
 
+  /// Sums go batch by batch, so that threads do not change their order.
   void kick(const StepMotion& motion) {
-    for_each_share(
-        chunk_sums_.size(), threads_, [&](std::size_t, std::size_t begin, std::size_t end) {
-          for (std::size_t chunk = begin; chunk < end; ++chunk) {
-            chunk_sums_[chunk] =
-                sweeps_.kick(particles_, motion, chunk_start(chunk), chunk_start(chunk + 1));
+    team_.for_each(
+        particles_.size(), kSlotsPerBatch, [&](std::size_t, std::size_t begin, std::size_t end) {
+          for (; begin < end; begin += kSlotsPerBatch) {
+            batch_sums_[begin / kSlotsPerBatch] =
+                sweeps_.kick(particles_, motion, begin, std::min(begin + kSlotsPerBatch, end));
           }
         });
     std::fill_n(bulk_.kinetic, 6, 0.0);
-    for (const Tensor& sum : chunk_sums_) {
+    for (const Tensor& sum : batch_sums_) {
       for (std::size_t part = 0; part < sum.size(); ++part) bulk_.kinetic[part] += sum[part];
     }
-  }
-
-  std::size_t chunk_start(std::size_t chunk) const {
-    return std::min(chunk * kAtomsPerChunk, particles_.size());
   }
 
   [[noreturn]] void report_fastest_atom(const Segment& segment) const {
@@ -113,21 +103,20 @@ class Trajectory {
   Particles& particles_;
   ForceField& field_;
   const Sweeps& sweeps_;
-  int threads_;
+  Team& team_;
 
   atoms::Box box_;
   Bulk bulk_;
   std::int64_t step_;
   ThermoSums sums_;
-  std::vector<Tensor> chunk_sums_;
-  std::vector<double> fastest_;
+  std::vector<Tensor> batch_sums_;
 };
 
 }  // namespace
 
 std::vector<Sample> run_trajectory(const Job& job, Particles& particles, ForceField& field,
-                                   const Sweeps& sweeps, int threads) {
-  Trajectory trajectory(*job.state, particles, field, sweeps, threads);
+                                   const Sweeps& sweeps, Team& team) {
+  Trajectory trajectory(*job.state, particles, field, sweeps, team);
   std::vector<Sample> samples;
   for (std::int64_t left = steps_to_make(job); left > 0; --left) {
     trajectory.step(job.schedule, samples);
