@@ -19,17 +19,13 @@ constexpr double kLowestLikelyModulus_GPa = 3;
 constexpr double kHighestModulus_GPa = 2000;
 constexpr double kHighestStress_GPa = 200;
 
-std::vector<double> without_gaps(std::vector<double> values) {
-  std::erase_if(values, [](double value) { return std::isnan(value); });
-  return values;
-}
-
 double mean_of_known(const std::vector<double>& values) {
-  return learn::mean(without_gaps(values));
+  return learn::mean(learn::known_values(values));
 }
 
 double span_of_known(const std::vector<double>& values) {
-  return learn::quantile(without_gaps(values), 1) - learn::quantile(without_gaps(values), 0);
+  return learn::quantile(learn::known_values(values), 1) -
+         learn::quantile(learn::known_values(values), 0);
 }
 
 std::vector<double> relative_to_first(std::vector<double> lengths) {
@@ -265,7 +261,7 @@ class CurveReader {
   }
 
   bool stress_opposes_strain() const {
-    const std::vector<double> strain = without_gaps(file_.curve.strain);
+    const std::vector<double> strain = learn::known_values(file_.curve.strain);
     return !strain.empty() &&
            (learn::mean(strain) - strain.front()) * mean_of_known(file_.curve.stress_GPa) < 0;
   }

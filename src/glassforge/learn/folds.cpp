@@ -40,6 +40,12 @@ std::vector<int> group_folds(std::span<const std::string> group_of_row, int fold
   return fold_of_row;
 }
 
+std::vector<std::size_t> evenly_spaced(std::size_t rows, std::size_t most) {
+  std::vector<std::size_t> picked(std::min(rows, most));
+  for (std::size_t i = 0; i < picked.size(); ++i) picked[i] = i * rows / picked.size();
+  return picked;
+}
+
 Split split_at(std::span<const int> fold_of_row, int test_fold) {
   Split split;
   for (std::size_t row = 0; row < fold_of_row.size(); ++row) {

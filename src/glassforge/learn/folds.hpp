@@ -16,6 +16,9 @@ std::vector<int> random_folds(std::size_t rows, int folds, std::uint64_t seed);
 std::vector<int> group_folds(std::span<const std::string> group_of_row, int folds,
                              std::uint64_t seed);
 
+/// At most so many of the rows, from first to last.
+std::vector<std::size_t> evenly_spaced(std::size_t rows, std::size_t most);
+
 struct Split {
   std::vector<std::size_t> train;
   std::vector<std::size_t> test;

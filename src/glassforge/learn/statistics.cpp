@@ -55,18 +55,33 @@ bool is_constant(std::span<const double> values) {
   return *high - *low <= 1e-13 * std::abs(*high);
 }
 
-std::vector<double> ranks(std::span<const double> values) {
-  std::vector<std::pair<double, std::size_t>> sorted(values.size());
-  for (std::size_t i = 0; i < values.size(); ++i) sorted[i] = {values[i], i};
-  std::sort(sorted.begin(), sorted.end(),
-            [](const auto& a, const auto& b) { return a.first < b.first; });
+std::vector<std::size_t> rising_order(std::span<const double> values) {
+  std::vector<std::size_t> order;
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    if (!std::isnan(values[row])) order.push_back(row);
+  }
+  std::sort(order.begin(), order.end(),
+            [&](std::size_t a, std::size_t b) { return values[a] < values[b]; });
+  return order;
+}
+
+std::vector<double> ranks_in_order(std::span<const double> values,
+                                   std::span<const std::size_t> order) {
   std::vector<double> rank(values.size());
-  for (std::size_t first = 0, end = 1; first < sorted.size(); first = end++) {
-    while (end < sorted.size() && sorted[end].first == sorted[first].first) ++end;
-    for (std::size_t tied = first; tied < end; ++tied)
-      rank[sorted[tied].second] = 0.5 * (first + 1 + end);
+  for (std::size_t first = 0, end = 1; first < order.size(); first = end++) {
+    while (end < order.size() && values[order[end]] == values[order[first]]) ++end;
+    for (std::size_t tied = first; tied < end; ++tied) rank[order[tied]] = 0.5 * (first + 1 + end);
   }
   return rank;
+}
+
+std::vector<double> ranks(std::span<const double> values) {
+  return ranks_in_order(values, rising_order(values));
+}
+
+std::vector<double> known_values(std::vector<double> values) {
+  std::erase_if(values, [](double value) { return std::isnan(value); });
+  return values;
 }
 
 double pearson(std::span<const double> x, std::span<const double> y) {

@@ -9,6 +9,9 @@ namespace glassforge::learn {
 /// Half the width of a 90% interval, in standard deviations.
 inline constexpr double kNormalQuantile95 = 1.6448536269514722;
 
+/// Leaves out those that are missing.
+std::vector<double> known_values(std::vector<double> values);
+
 /// Values must not be missing. A statistic that too few values leave undefined is kMissing.
 double mean(std::span<const double> values);
 /// Of a sample: divides by n - 1.
@@ -21,6 +24,11 @@ bool is_constant(std::span<const double> values);
 
 /// From 1; tied values share their mean rank.
 std::vector<double> ranks(std::span<const double> values);
+/// The rows whose value is not missing, from the least value up.
+std::vector<std::size_t> rising_order(std::span<const double> values);
+/// The ranks among the rows of `order` alone; other rows get 0.
+std::vector<double> ranks_in_order(std::span<const double> values,
+                                   std::span<const std::size_t> order);
 /// kMissing if either is constant.
 double pearson(std::span<const double> x, std::span<const double> y);
 double spearman(std::span<const double> x, std::span<const double> y);

@@ -1,0 +1,151 @@
+"""curve on files as simulations and test machines write them."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+STRAIN = np.linspace(0, 0.2, 401)
+STRESS = np.minimum(80 * STRAIN, 1.6 + 8 * (STRAIN - 0.02))
+YIELD = 1.6178
+
+
+def write(columns, name="c.csv", preamble="", **options):
+    Path(name).write_text(preamble + pd.DataFrame(columns).to_csv(index=False, **options))
+    return name
+
+
+def measure(program, *args):
+    return program.table("curve", *args).iloc[0]
+
+
+def assert_two_slopes(row):
+    assert row.youngs_modulus_GPa == pytest.approx(80, rel=1e-3)
+    assert row.yield_strength_GPa == pytest.approx(YIELD, rel=1e-3)
+
+
+def lammps_log(side_pressure=0.0, units="units metal"):
+    rows = [
+        f"{step} {100 * (1 + e)} {40 * (1 - 0.35 * e)} {-1e4 * s} {-1e4 * s * side_pressure}"
+        for step, (e, s) in enumerate(zip(STRAIN, STRESS, strict=True))
+    ]
+    rows.insert(50, "WARNING: Dangerous builds (src/neighbor.cpp:1)")
+    header = "Step Lx Ly Pxx Pyy"
+    quench = [header, "0 104 42 90 80", "9 100 40 0 0", "Loop time of 1"]
+    pull = ["fix 2 all deform 1 x erate 0.001", header, *rows, "Loop time of 2"]
+    Path("log").write_text("\n".join(["LAMMPS (2 Aug 2023)", units, *quench, *pull]) + "\n")
+    return "log"
+
+
+def test_many_files_give_one_row_each(program):
+    sides = {"lateral_strain_1": -0.3 * STRAIN, "lateral_strain_2": -0.4 * STRAIN}
+    first = write({"strain": STRAIN, "stress_GPa": STRESS, **sides})
+    german = {"Dehnung [%]": -100 * STRAIN, "Spannung (N/mm²)": -1000 * STRESS}
+    table = program.table("curve", first, write(german, "d.csv", sep=";", decimal=","))
+    assert list(table.file) == ["c.csv", "d.csv"]
+    assert list(table.loading) == ["tension", "compression"]
+    assert table.poisson_ratio[0] == pytest.approx(0.35)
+    assert np.isnan(table.poisson_ratio[1])
+    for _, row in table.iterrows():
+        assert_two_slopes(row)
+
+
+def test_lammps_log_gives_stress_from_pressure_in_bar(program):
+    row = measure(program, lammps_log())
+    assert_two_slopes(row)
+    assert row.loading == "tension"
+    assert row.poisson_ratio == pytest.approx(0.35)
+    assert "--stress-unit" in program.refused("curve", lammps_log(units=""))
+    assert_two_slopes(measure(program, "log", "--stress-unit", "bar"))
+
+
+def test_held_sides_give_no_youngs_modulus(program):
+    assert np.isnan(measure(program, lammps_log(side_pressure=0.59)).youngs_modulus_GPa)
+    assert "sides were not free" in program.run("curve", "log", "--format", "csv").stderr
+
+
+def test_a_cut_file_is_refused_with_its_line(program):
+    text = Path(lammps_log()).read_text()
+    Path("log").write_text(text[: text.index("\n100 ") + 9])
+    assert "log:110:" in program.refused("curve", "log")
+
+
+def test_crosshead_travel_needs_the_compliance(program):
+    force_kN = 3 * STRESS
+    table = write({"Crosshead (mm)": 10 * STRAIN + 0.02 * force_kN, "Load (kN)": force_kN})
+    message = program.refused("curve", table)
+    assert "--area-mm2" in message
+    assert "--length-mm" in message
+    size = [table, "--area-mm2", 3, "--length-mm", 10]
+    row = measure(program, *size)
+    assert row[["youngs_modulus_GPa", "resilience_GJ_m3", "toughness_GJ_m3"]].isna().all()
+    assert row.yield_strength_GPa == pytest.approx(YIELD, rel=1e-3)
+    for correction in (["--compliance", 0.02], ["--known-modulus", 80]):
+        row = measure(program, *size, *correction)
+        assert_two_slopes(row)
+        assert row.toughness_GJ_m3 == pytest.approx(0.4336, rel=1e-3)
+
+
+def test_a_strain_computed_from_the_crosshead_includes_the_machine(program):
+    columns = {"Crosshead (mm)": 10 * STRAIN, "Strain (%)": 100 * STRAIN, "Stress (GPa)": STRESS}
+    assert np.isnan(measure(program, write(columns)).youngs_modulus_GPa)
+    assert_two_slopes(measure(program, "c.csv", "--compliance", 0))
+
+
+def test_the_size_is_read_from_above_the_header(program):
+    columns = {"Elongation (mm)": 25 * STRAIN, "Force (N)": 6000 * STRESS}
+    preamble = "Width,3,mm\nThickness (mm),2\nGauge length: 25 mm\n\n"
+    assert_two_slopes(measure(program, write(columns, preamble=preamble)))
+
+
+@pytest.mark.parametrize(
+    ("columns", "flag"),
+    [
+        ({"strain": STRAIN, "stress": STRESS}, "--stress-unit"),
+        ({"strain": 100 * STRAIN, "stress_GPa": STRESS}, "--strain-unit"),
+        ({"strain": 100 * STRAIN[:30], "stress_GPa": STRESS[:30]}, "--strain-unit"),
+        ({"strain": STRAIN, "stress_GPa": 1000 * STRESS}, "--stress-unit"),
+        ({"a": STRAIN, "stress_GPa": STRESS}, "--strain COLUMN"),
+        ({"strain A": STRAIN, "strain B": STRAIN, "stress_GPa": STRESS}, "--strain COLUMN"),
+        ({"strain": STRAIN, "stress_GPa": 0 * STRESS}, "does not rise"),
+    ],
+)
+def test_what_the_file_does_not_tell_is_asked_for(program, columns, flag):
+    assert flag in program.refused("curve", write(columns))
+
+
+def test_columns_without_names_go_by_number(program):
+    np.savetxt("p.txt", np.c_[STRAIN, STRESS], header="Fix print output for fix def1")
+    assert "--stress-unit" in program.refused("curve", "p.txt")
+    options = ["--strain", 1, "--stress", 2, "--stress-unit", "GPa"]
+    assert_two_slopes(measure(program, "p.txt", *options))
+
+
+def test_a_simulated_glass_agrees_with_a_plain_fit(program, root):
+    path = root / "examples/pull.avetime"
+    _, strain, stress, *_ = np.loadtxt(path).T
+    slope = np.polyfit(strain[strain < 0.015], stress[strain < 0.015], 1)[0]
+    row = measure(program, path, "--stress-unit", "GPa")
+    assert row.youngs_modulus_GPa_low < slope < row.youngs_modulus_GPa_high
+    assert row.poisson_ratio == pytest.approx(0.41, abs=0.02)
+    assert row.flow_stress_GPa == pytest.approx(stress[strain > 0.15].mean(), rel=0.01)
+    row = measure(program, path, "--stress-unit", "GPa", "--fit-window", "0:0.015")
+    assert row.youngs_modulus_GPa == pytest.approx(slope)
+
+
+def test_laboratories_own_results(program, shared):
+    steel = measure(program, shared / "data/curves/Zx1.csv", "--area-mm2", 120.636)
+    assert steel.youngs_modulus_GPa == pytest.approx(194, rel=0.05)
+    assert steel.yield_strength_GPa == pytest.approx(0.375, rel=0.02)
+    assert steel.uts_GPa == pytest.approx(0.514, rel=0.02)
+    sheet = measure(program, shared / "data/curves/Specimen_RawData_1.csv")
+    assert sheet.youngs_modulus_GPa == pytest.approx(178.4, rel=0.05)
+    assert sheet.uts_GPa == pytest.approx(0.1884, rel=0.02)
+
+
+def test_every_public_curve_is_read_or_names_its_flag(program, shared):
+    reference = shared / "reference"
+    for path in [*shared.glob("data/curves/*"), *reference.glob("*.[al]*")]:
+        done = program.run("curve", path)
+        assert done.returncode == 0 or (done.returncode == 2 and " --" in done.stderr), path
