@@ -37,9 +37,8 @@ TEST(MixedPrecision, HoldsForSixteenElementsOfWhichOneIsAbsent) {
 }
 
 TEST(MixedPrecision, HoldsForAClusterInVacuum) {
-  atoms::Frame frame = small_glass();
-  wrap(frame);
-  frame.box.lengths = {400, 30, 900};
+  atoms::Frame frame = replicate(small_glass(), {5, 5, 5});
+  frame.box.lengths = {700, 700, 700};
   expect_mixed_kernels_accurate(*md::make_engine(copper_zirconium()), frame);
 }
 

@@ -95,7 +95,7 @@ void NeighbourLists::build() {
     }
   }
   const ListInput input{grid_, anchor_box_, points_, radii};
-  cut_into_tiles(grid_, particles_.size(), tiles_);
+  cut_into_tiles(grid_, tiles_);
   team_.for_each(tiles_.size(), 1, [&](std::size_t member, std::size_t begin, std::size_t end) {
     for (std::size_t tile = begin; tile < end; ++tile) {
       library_.list_builder()(input, scratch_[member], tiles_[tile]);

@@ -23,6 +23,25 @@ std::array<std::uint32_t, 3> in_points(const atoms::Vec3& vector) {
   return points;
 }
 
+/// Of the average atom's cell, so that vacuum elsewhere does not count.
+double typical_cell_atoms(const CellGrid& grid) {
+  double atoms = 0, squares = 0;
+  for (int x = 0; x < grid.cells()[0]; ++x) {
+    for (int y = 0; y < grid.cells()[1]; ++y) {
+      for (int z = 0; z < grid.cells()[2]; ++z) {
+        double count = 0;
+        for (std::size_t type = 0; type < grid.types(); ++type) {
+          const std::size_t bin = grid.bin({x, y, z}, type);
+          count += grid.first_slot(bin + 1) - grid.first_slot(bin);
+        }
+        atoms += count;
+        squares += count * count;
+      }
+    }
+  }
+  return squares / atoms;
+}
+
 }  // namespace
 
 void TileBins::add_stack(const CellGrid& grid, int x, int y, std::size_t type, Tile& tile) {
@@ -66,11 +85,10 @@ void TileBins::lay_out(const CellGrid& grid, Tile& tile) {
   }
 }
 
-void cut_into_tiles(const CellGrid& grid, std::size_t atoms, std::vector<Tile>& tiles) {
+void cut_into_tiles(const CellGrid& grid, std::vector<Tile>& tiles) {
   const Cell& cells = grid.cells();
-  const double atoms_per_cell = static_cast<double>(atoms) / cells[0] / cells[1] / cells[2];
   // What one axis falls short of its share, the next makes up.
-  double cells_wanted = kAtomsPerTile / atoms_per_cell;
+  double cells_wanted = kAtomsPerTile / typical_cell_atoms(grid);
   Cell pieces{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const double share = std::pow(cells_wanted, 1.0 / static_cast<double>(3 - axis));

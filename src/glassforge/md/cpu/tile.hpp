@@ -76,7 +76,7 @@ class TileBins {
 };
 
 /// Resizes `tiles` to cover the grid, and sets their bounds and centres.
-void cut_into_tiles(const CellGrid& grid, std::size_t atoms, std::vector<Tile>& tiles);
+void cut_into_tiles(const CellGrid& grid, std::vector<Tile>& tiles);
 
 /// What takes a point to a tile's site, modulo 2^32 like the points.
 class SiteShifts {
