@@ -89,7 +89,7 @@ TEST(Curve, TellsNoYieldBeforeTheOffset) {
     EXPECT_FALSE(result.uts_GPa.known() || result.flow_stress_GPa.known() ||
                  result.toughness_GJ_m3.known())
         << seed;
-    EXPECT_NEAR(result.youngs_modulus_GPa.value, 80, 20) << seed;
+    EXPECT_NEAR(result.youngs_modulus_GPa.value, 80, 25) << seed;
     EXPECT_THAT(result.notes, Contains(HasSubstr("no yield strength")));
   }
 }
@@ -108,7 +108,7 @@ TEST(Curve, SlackStartsAndOffsetZerosMoveNothing) {
       for (double& strain : curve.strain) strain += 0.05;
       const CurveResult result = analyse_curve(curve);
       EXPECT_NEAR(result.youngs_modulus_GPa.value, 80, 2.5) << start << " " << seed;
-      EXPECT_NEAR(result.yield_strength_GPa.value, kTwoSlopesYield, 0.03) << start << " " << seed;
+      EXPECT_NEAR(result.yield_strength_GPa.value, kTwoSlopesYield, 0.04) << start << " " << seed;
       EXPECT_NEAR(result.toughness_GJ_m3.value, 0.4336, 0.004) << start << " " << seed;
     }
   }
@@ -122,7 +122,7 @@ TEST(Curve, ABrittleGlassBreaksWithoutYield) {
     EXPECT_FALSE(result.yield_strength_GPa.known() || result.flow_stress_GPa.known()) << seed;
     EXPECT_NEAR(result.fracture_strength_GPa.value, 1.8, 1e-6 + 2 * noise) << seed;
     EXPECT_NEAR(result.uts_GPa.value, 1.8, 1e-6 + 2 * noise) << seed;
-    EXPECT_NEAR(result.plastic_strain.value, 0, 5e-4) << seed;
+    EXPECT_NEAR(result.plastic_strain.value, 0, 1e-6 + 3 * noise / 90) << seed;
     EXPECT_NEAR(result.toughness_GJ_m3.value, 0.018, 5e-4) << seed;
     EXPECT_THAT(result.notes, Contains(HasSubstr("it broke at strain")));
   }

@@ -80,6 +80,8 @@ TEST(Sheet, KeepsFirstAndLastRowsThatHoldNoNumber) {
   EXPECT_THAT(first_column(sheet), ElementsAre("Cu50Zr50", "CuZr2", "Fe80B20", "Ni80P20"));
   EXPECT_REFUSED(sheet.number(0, 1), "t.csv:2: 'about 85' in column 'E'");
   EXPECT_FALSE(sheet.number(1, 1));
+  EXPECT_EQ(sheet_of("a,b\n1,1\n2,3\n").rows(), 2);
+  EXPECT_EQ(sheet_of("a,b\n#DIV/0!,1\n2,3\n").rows(), 2);
 }
 
 TEST(Sheet, SettlesAmbiguousNumbersByTheRestOfTheTableOrRefuses) {

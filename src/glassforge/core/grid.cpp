@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <map>
 
 #include "glassforge/core/text.hpp"
@@ -20,10 +21,13 @@ std::size_t line_end(std::string_view text, std::size_t from) {
   return std::find_if(text.begin() + from, text.end(), ends_line) - text.begin();
 }
 
-// "#1" and "#N/A" are values, and "#," starts a header.
+// "#1" and a spreadsheet's errors are values, and "#," starts a header.
 bool is_comment_line(std::string_view line) {
   if (line.starts_with("```")) return true;
-  if (!line.starts_with('#') || line.starts_with("#N/A")) return false;
+  if (!line.starts_with('#')) return false;
+  for (const char* error : {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}) {
+    if (line.starts_with(error)) return false;
+  }
   return line.size() == 1 ||
          std::string_view("0123456789,;\t").find(line[1]) == std::string_view::npos;
 }
@@ -80,7 +84,9 @@ Dialect commonest_width(const std::vector<std::string>& lines, char separator) {
 
 // Words are columns if numbers stand among them, or under a header; "Cu50 Zr50" is one formula.
 bool words_are_columns(const std::vector<std::string>& lines, const Dialect& words) {
-  if (words.width < 2) return false;
+  const bool common =
+      words.lines_of_that_width > 4 || 2 * words.lines_of_that_width >= lines.size();
+  if (words.width < 2 || !common) return false;
   const auto with_number = std::count_if(lines.begin(), lines.end(), [&](const std::string& line) {
     const auto pieces = split_words(line);
     return pieces.size() == words.width &&
@@ -253,6 +259,13 @@ void Grid::add_cell(std::string_view text) {
   }
   bytes_ += text;
   cell_ends_.push_back(static_cast<std::uint32_t>(bytes_.size()));
+}
+
+void Grid::add_number(double value) {
+  std::string text = std::isnan(value) ? "" : fmt::to_string(value);
+  // A fourth decimal keeps 1.234 from being taken for thousands.
+  if (const auto written = parse_written_number(text); written && written->ambiguous) text += '0';
+  add_cell(text);
 }
 
 void Grid::end_row(std::size_t line, bool comment) {

@@ -18,13 +18,15 @@ class Grid {
 
   /// A character, kBlanks for runs of white space, or kNoSeparator.
   char separator = kNoSeparator;
-  /// A spreadsheet or a data frame, whose numbers always have a decimal point.
+  /// A spreadsheet or a data frame, whose rows may be ragged and whose own numbers have a decimal
+  /// point.
   bool typed = false;
   /// The text stops without a line ending.
   bool open_ended = false;
 
   void reserve(std::size_t bytes) { bytes_.reserve(bytes); }
   void add_cell(std::string_view text);
+  void add_number(double value);
   void end_row(std::size_t line, bool comment = false);
 
   std::size_t rows() const { return rows_.size() - 1; }

@@ -105,7 +105,7 @@ Sheet::Sheet(const Table& table, std::string name) : name_(std::move(name)), in_
       if (column.kind == Column::Kind::text) {
         grid_.add_cell(trim(column.texts[row]));
       } else {
-        grid_.add_cell(std::isnan(column.numbers[row]) ? "" : fmt::to_string(column.numbers[row]));
+        grid_.add_number(column.numbers[row]);
       }
     }
     grid_.end_row(row + 1);
@@ -193,7 +193,12 @@ void Sheet::find_decimal_marks() {
   MarksSeen anywhere;
   for (const MarksSeen& marks : seen)
     anywhere = {anywhere.point || marks.point, anywhere.comma || marks.comma};
-  points_are_decimal_ = grid_.typed || (usual == DecimalMark::point && !anywhere.comma);
+  points_are_decimal_ = usual == DecimalMark::point && !anywhere.comma;
+  // A spreadsheet stores its numbers with a point, whatever its user types in text.
+  if (grid_.typed && points_are_decimal_) {
+    decimal_marks_.assign(columns(), DecimalMark::none);
+    return;
+  }
   for (std::size_t column = 0; column < columns(); ++column) {
     decimal_marks_[column] = (seen[column].any() ? seen[column] : anywhere).only();
   }

@@ -146,17 +146,27 @@ class LayoutFinder {
     return a && b ? filled_cells(*a) == filled_cells(*b) : a == b;
   }
 
+  // A dash or a 1 stands for "no unit" only among real units: "Cu50Zr50,-" and "1,1" are data.
   bool is_units_row(std::size_t row) const {
     std::size_t units = 0;
+    std::size_t dashes = 0;
+    std::size_t ones = 0;
     const auto cells = filled_cells(row);
     for (const std::string_view cell : cells) {
-      if (reads_as_number(cell) && cell != "1") return false;
       const bool bracketed = (cell.starts_with('(') && cell.ends_with(')')) ||
                              (cell.starts_with('[') && cell.ends_with(']'));
-      if (bracketed || find_unit(cell) || lowercase(cell).starts_with("unit")) ++units;
+      if (cell == "1" || cell == "-") {
+        ++(cell == "1" ? ones : dashes);
+      } else if (reads_as_number(cell)) {
+        return false;
+      } else if (find_unit(cell) || (bracketed && !holds_loose_number(cell)) ||
+                 lowercase(cell).starts_with("unit")) {
+        ++units;
+      }
     }
-    // "Cu50Zr50,-" is an alloy without a value.
-    return units == cells.size() || (2 * units >= cells.size() && tally(row).texts > 0);
+    if (units == 0) return dashes == cells.size();
+    const std::size_t fitting = units + dashes + ones;
+    return fitting == cells.size() || (2 * fitting >= cells.size() && tally(row).texts > 0);
   }
 
   bool can_be_header(std::size_t row) const {

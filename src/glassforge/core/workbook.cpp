@@ -159,7 +159,14 @@ Grid worksheet_cells(pugi::xml_node worksheet, const CellTables& tables, std::st
       const std::string text = cell_text(cell, tables, name);
       if (text.empty()) continue;
       while (++added < column) grid.add_cell("");
-      grid.add_cell(trim(text));
+      const auto number = std::string_view(cell.attribute("t").as_string("n")) == "n"
+                              ? parse_number(text)
+                              : std::nullopt;
+      if (number) {
+        grid.add_number(*number);
+      } else {
+        grid.add_cell(trim(text));
+      }
     }
     grid.end_row(line);
     last_line = line;

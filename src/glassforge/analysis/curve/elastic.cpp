@@ -46,7 +46,11 @@ std::optional<SteepPart> find_steep_part(const Loading& loading) {
   const CurvePoints& points = loading.points;
   const std::vector<double> level =
       moving_mean(points.y, std::min<std::size_t>(points.size() / 50, 3));
-  const double row_noise = slow_noise(loading, rows_until(level, 0.85 * loading.peak_GPa));
+  const std::size_t rising_rows = rows_until(level, 0.85 * loading.peak_GPa);
+  const double row_noise = slow_noise(loading, rising_rows);
+  // Among many short stretches of a noisy curve, one is always steep.
+  const double fewest_rows =
+      std::min(300 * loading.noise_GPa / loading.peak_GPa, rising_rows / 2.0);
   const double least_rise = std::clamp(8 * std::min(row_noise, 4 * loading.noise_GPa),
                                        0.08 * loading.peak_GPa, 0.4 * loading.peak_GPa);
   std::optional<SteepPart> best;
@@ -57,10 +61,7 @@ std::optional<SteepPart> find_steep_part(const Loading& loading) {
     const double noise =
         std::max({std::max(row_noise, loading.noise_GPa) * std::sqrt(1.0 * blocks.size() / rows),
                   0.5 * row_to_row_noise(blocks.y), 1e-3 * loading.peak_GPa});
-    // Among many short stretches of a noisy curve, one is always steep.
-    const std::size_t fewest =
-        std::max(3.0, std::min(300 * loading.noise_GPa / loading.peak_GPa, rows / 3.0) *
-                          blocks.size() / rows);
+    const std::size_t fewest = std::max(3.0, fewest_rows * blocks.size() / rows);
     for (std::size_t first = 0;
          first + 3 <= blocks.size() && blocks.y[first] < 0.5 * loading.peak_GPa + blocks.y[0];
          ++first) {
@@ -116,7 +117,10 @@ class ElasticFitter {
         end_(std::min(points_.size(), steep.end + (steep.end - steep.first) / 2)) {
     for (int pass = 0; pass < 3; ++pass) {
       smooth_and_find_end();
-      if (pass < 2) first_ = find_end_of_slack();
+      // Slack that took up much of the rise is more likely a run of noise.
+      if (pass < 2)
+        first_ =
+            std::min(find_end_of_slack(), rows_until(smooth_.y, 0.4 * smooth_.y[end_ - 1]) - 1);
       fit();
     }
   }

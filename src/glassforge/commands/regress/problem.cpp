@@ -189,8 +189,11 @@ class ProblemBuilder {
     if (!gaps.empty())
       note("{}: left out {} of {} rows for an empty predictor, such as {}", sheet_.name(),
            rows_with_response_.size() - complete.size(), sheet_.rows(), join(gaps));
-    if (complete.size() < 2 * static_cast<std::size_t>(task_.folds))
-      refuse_too_few("are complete", complete.size());
+    if (complete.size() < 2 * static_cast<std::size_t>(task_.folds)) {
+      refuse_too_few(
+          gaps.empty() ? "have a response" : fmt::format("are complete (empty: {})", join(gaps)),
+          complete.size());
+    }
     return complete;
   }
 
