@@ -7,15 +7,14 @@ namespace glassforge::md::cpu {
 namespace {
 
 /// Longer than a batch or a gap between phases takes, and well under a scheduler's time slice.
-constexpr std::chrono::microseconds kPatience{300};
+constexpr std::chrono::microseconds kPatience{200};
 
 /// Returns once `value` is not `old`, and sleeps if that takes long.
 template <typename T>
-void await_change(const std::atomic<T>& value, T old, bool give_way) {
+void await_change(const std::atomic<T>& value, T old) {
   const auto deadline = std::chrono::steady_clock::now() + kPatience;
   while (value == old) {
     if (std::chrono::steady_clock::now() > deadline) return value.wait(old);
-    if (give_way) std::this_thread::yield();
   }
 }
 
@@ -51,7 +50,7 @@ void Team::serve(std::size_t member) {
       if (phase_ == phase) take_batches(member);
       if (--inside_ == 0) inside_.notify_one();
     }
-    await_change(phase_, phase, true);
+    await_change(phase_, phase);
   }
 }
 
@@ -85,7 +84,7 @@ void Team::for_each(std::size_t count, std::size_t batch, const Work& work) {
   phase_.notify_all();
   take_batches(0);
   ++phase_;
-  for (int inside = inside_; inside != 0; inside = inside_) await_change(inside_, inside, false);
+  for (int inside = inside_; inside != 0; inside = inside_) await_change(inside_, inside);
   for (const Share& share : shares_) {
     if (share.failure) std::rethrow_exception(share.failure);
   }
