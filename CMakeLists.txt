@@ -4,7 +4,7 @@ project(glassforge VERSION 0.1.0 LANGUAGES CXX)
 option(GLASSFORGE_TESTS "Build the tests" OFF)
 option(GLASSFORGE_BENCH "Build the benchmark programs" OFF)
 option(GLASSFORGE_PYTHON "Build the Python module" OFF)
-option(GLASSFORGE_CUDA "Build the CUDA back end" OFF)
+set(GLASSFORGE_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO for where nvcc works")
 option(CMAKE_UNITY_BUILD "Compile each layer as one file, which is several times quicker" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -21,6 +21,7 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers;-fno-math-errno;-fno-semantic-interposition>")
 
 include(cmake/Dependencies.cmake)
+include(cmake/Cuda.cmake)
 include(cmake/Layers.cmake)
 
 set(GLASSFORGE_LAYERS core learn alloy atoms analysis md lab report commands)

@@ -16,3 +16,6 @@ foreach(layer IN LISTS GLASSFORGE_LAYERS)
     add_test(NAME ${layer} COMMAND ${layer}_tests --gtest_brief=1)
   endif()
 endforeach()
+
+# Except for the GPU's kernels, which the tests compile for the host.
+set_source_files_properties(md/host_card.cpp PROPERTIES COMPILE_OPTIONS -O2)

@@ -17,6 +17,13 @@ glassforge_layer(analysis USES atoms learn LINKS Eigen3::Eigen hwy::hwy ${VORO_L
 target_include_directories(glassforge_analysis SYSTEM PRIVATE ${VORO_INCLUDE_DIR})
 
 glassforge_layer(md USES atoms LINKS Eigen3::Eigen hwy::hwy)
+if(glassforge_with_cuda)
+  # A library of its own, so that nvcc sees none of the other libraries' headers and flags.
+  add_library(glassforge_cuda_kernels STATIC md/cuda/kernels.cu)
+  target_include_directories(glassforge_cuda_kernels PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(glassforge_md PRIVATE glassforge_cuda_kernels CUDA::cudart_static)
+  set_source_files_properties(md/cuda/card.cpp PROPERTIES COMPILE_DEFINITIONS GLASSFORGE_WITH_CUDA)
+endif()
 
 glassforge_layer(lab USES md analysis LINKS tomlplusplus::tomlplusplus)
 

@@ -108,30 +108,6 @@ TEST(MixedPrecision, TakesAFinerFitWhenForcesAreWeak) {
   expect_mixed_accuracy(*engine, state.frame);
 }
 
-/// Each file's elements in turn on the sites of a glass and of a melt.
-void expect_potential_files_accurate(const std::filesystem::path& folder) {
-  int files = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    const std::string name = entry.path().filename();
-    if (!name.ends_with(".eam.alloy") && !name.ends_with(".eam.fs") &&
-        !name.ends_with("lammps.eam")) {
-      continue;
-    }
-    SCOPED_TRACE(name);
-    ++files;
-    const md::Potential potential = md::read_setfl(entry.path());
-    const auto engine = md::make_engine(potential);
-    for (atoms::Frame frame : {small_glass(), small_melt()}) {
-      frame.species.resize(potential.species());
-      for (std::size_t atom = 0; atom < frame.size(); ++atom) {
-        frame.types[atom] = atom % potential.species();
-      }
-      expect_mixed_kernels_accurate(*engine, frame);
-    }
-  }
-  EXPECT_GT(files, 5);
-}
-
 TEST(MixedPrecision, HoldsForThePublicPotentials) {
   SKIP_WITHOUT_SHARED_DATA();
   expect_potential_files_accurate(shared_path("data/potentials"));
@@ -151,21 +127,7 @@ TEST(MixedPrecision, FindsTheKnotsOfShengsSplines) {
   }
 }
 
-TEST(NeighbourLists, MissNoPairInAMeltThatIsSqueezed) {
-  // With a force right up to the cutoff, one missing pair shows in the energy.
-  const double cutoff = copper_zirconium().cutoff_A;
-  const auto engine = md::make_engine(
-      with_pair_term(copper_zirconium(), [&](double r) { return 0.2 * (cutoff - r); }));
-  md::State state = md::start_state(small_melt(), 1);
-  state.frame.box.xy = 1e-3;
-  md::Segment segment = md::nvt(60, 1, 2500);
-  segment.axes[1] = {.mode = md::AxisMode::driven, .strain_rate_per_s = -3e12};
-  while (state.step < segment.steps) {
-    segment.sample_every = 1;
-    const double energy = engine->advance(state, {&segment, 1}, 1).back().now.potential_energy_eV;
-    ASSERT_NEAR(energy, md::evaluate_reference(engine->potential(), state.frame).energy_eV, 3e-3);
-  }
-}
+TEST(NeighbourLists, MissNoPairInAMeltThatIsSqueezed) { expect_no_pair_missed_when_squeezed(); }
 
 }  // namespace
 }  // namespace glassforge::test

@@ -6,20 +6,9 @@
 
 namespace glassforge::atoms {
 
-Vec3 Box::edge(std::size_t axis) const {
-  Vec3 share;
-  share[axis] = 1;
-  return from_edges(share);
-}
-
 std::array<Vec3, 2> Box::bounds() const {
   return {origin + Vec3{std::min(xy, 0.0) + std::min(xz, 0.0), std::min(yz, 0.0), 0},
           origin + lengths + Vec3{std::max(xy, 0.0) + std::max(xz, 0.0), std::max(yz, 0.0), 0}};
-}
-
-Vec3 Box::widths() const {
-  return {volume() / norm(cross(edge(1), edge(2))), volume() / norm(cross(edge(2), edge(0))),
-          lengths.z};
 }
 
 Image Box::image_of(const Vec3& position) const {

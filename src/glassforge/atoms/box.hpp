@@ -17,10 +17,10 @@ struct Box {
 
   bool is_triclinic() const { return xy != 0 || xz != 0 || yz != 0; }
   bool is_periodic() const { return periodic[0] && periodic[1] && periodic[2]; }
-  double volume() const { return lengths.x * lengths.y * lengths.z; }
+  constexpr double volume() const { return lengths.x * lengths.y * lengths.z; }
 
   /// The vector made of so many of each edge.
-  Vec3 from_edges(const Vec3& share) const {
+  constexpr Vec3 from_edges(const Vec3& share) const {
     return {share.x * lengths.x + share.y * xy + share.z * xz, share.y * lengths.y + share.z * yz,
             share.z * lengths.z};
   }
@@ -28,22 +28,29 @@ struct Box {
     return from_edges({1.0 * image[0], 1.0 * image[1], 1.0 * image[2]});
   }
   /// The inverse of from_edges().
-  Vec3 in_edges(const Vec3& vector) const {
+  constexpr Vec3 in_edges(const Vec3& vector) const {
     const double c = vector.z / lengths.z;
     const double b = (vector.y - c * yz) / lengths.y;
     return {(vector.x - b * xy - c * xz) / lengths.x, b, c};
   }
-  Vec3 edge(std::size_t axis) const;
+  constexpr Vec3 edge(std::size_t axis) const {
+    Vec3 share;
+    share[axis] = 1;
+    return from_edges(share);
+  }
 
   /// From 0 to 1 inside the box.
-  Vec3 fractional(const Vec3& position) const { return in_edges(position - origin); }
+  constexpr Vec3 fractional(const Vec3& position) const { return in_edges(position - origin); }
   Vec3 cartesian(const Vec3& fraction) const { return origin + from_edges(fraction); }
 
   /// The lowest and highest corners of the orthogonal box around this one.
   std::array<Vec3, 2> bounds() const;
 
   /// The distances between opposite faces.
-  Vec3 widths() const;
+  GLASSFORGE_HOST_DEVICE Vec3 widths() const {
+    return {volume() / norm(cross(edge(1), edge(2))), volume() / norm(cross(edge(2), edge(0))),
+            lengths.z};
+  }
 
   /// Which periodic copy of the box holds the position; 0 along open axes.
   Image image_of(const Vec3& position) const;

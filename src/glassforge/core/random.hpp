@@ -5,11 +5,7 @@
 #include <cstdint>
 #include <utility>
 
-#ifdef __CUDACC__
-#define GLASSFORGE_HOST_DEVICE __host__ __device__
-#else
-#define GLASSFORGE_HOST_DEVICE
-#endif
+#include "glassforge/core/host_device.hpp"
 
 namespace glassforge {
 

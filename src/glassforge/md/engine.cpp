@@ -1,13 +1,21 @@
 #include "glassforge/md/engine.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 
 #include "glassforge/core/error.hpp"
 #include "glassforge/md/cpu/cpu_engine.hpp"
+#include "glassforge/md/cuda/cuda_engine.hpp"
 #include "glassforge/md/thermo.hpp"
 
 namespace glassforge::md {
+
+double rms_force(const std::vector<atoms::Vec3>& forces) {
+  double sum = 0;
+  for (const atoms::Vec3& force : forces) sum += dot(force, force);
+  return std::sqrt(sum / static_cast<double>(forces.size()));
+}
 
 std::int64_t steps_to_make(const Job& job) {
   return std::max<std::int64_t>(std::min(job.steps, total_steps(job.schedule) - job.state->step),
@@ -49,10 +57,11 @@ Thermo Engine::measure(const State& state) {
 }
 
 std::unique_ptr<Engine> make_engine(const Potential& potential, const EngineOptions& options) {
-  if (options.device == Device::cuda) {
-    refuse("this program was built without CUDA; use --device cpu");
+  if (options.device == Device::cpu) return cpu::make_cpu_engine(potential, options);
+  if (options.precision != Precision::mixed) {
+    refuse("--precision double is the CPU's reference kernel; leave it out, or use --device cpu");
   }
-  return cpu::make_cpu_engine(potential, options);
+  return cuda::make_cuda_engine(potential, options, cuda::open_card());
 }
 
 std::size_t memory_needed_bytes(const Potential& potential, std::size_t atoms, double volume_A3) {

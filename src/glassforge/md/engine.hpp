@@ -33,6 +33,11 @@ struct Evaluation {
   Tensor stress_GPa{};
 };
 
+/// Single precision cannot give weaker forces, as of a relaxed structure, to three digits.
+inline constexpr double kWeakestMixedForce_eV_per_A = 0.05;
+
+double rms_force(const std::vector<atoms::Vec3>& forces);
+
 /// One line of thermodynamic output.
 struct Sample {
   std::int64_t step = 0;
@@ -45,8 +50,6 @@ struct Sample {
   /// mean takes every kEnergyEvery-th step and the last.
   Thermo mean;
 };
-
-inline constexpr std::int64_t kEnergyEvery = 50;
 
 /// One sample to advance. The state's frame has the engine's potential's species, in its order.
 struct Job {

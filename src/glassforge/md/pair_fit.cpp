@@ -61,10 +61,11 @@ double typical_embedding_slope(const Potential& potential, std::size_t host) {
 /// The pair energy and the densities at a and at b, and how much each matters where.
 class RadialCurves {
  public:
-  RadialCurves(const Potential& potential, std::size_t a, std::size_t b)
+  RadialCurves(const Potential& potential, std::size_t a, std::size_t b, double least_cutoff = 0)
       : potential_(potential), a_(a), b_(b) {
     factors_ = {1, typical_embedding_slope(potential, a), typical_embedding_slope(potential, b)};
     trim_tail();
+    cutoff_ = std::max(cutoff_, least_cutoff);
     survey_repulsion();
   }
 
@@ -279,6 +280,13 @@ PairFit make_fit(const RadialCurves& curves, FitShape shape, PieceGrid grid,
   return fit;
 }
 
+PairFit fit_on_knots(const RadialCurves& curves, double knot_spacing) {
+  const double spacing = std::max(knot_spacing, curves.cutoff() / kMostPieces);
+  const double pieces = std::ceil(curves.cutoff() / spacing - 1e-3);
+  return make_fit(curves, {FitForm::table, static_cast<int>(pieces) + 1},
+                  {pieces * spacing, spacing, true}, HUGE_VAL);
+}
+
 PairFit fit_pair(const RadialCurves& curves, int level, int register_forms) {
   // From the cheapest to the dearest.
   constexpr std::array<FitShape, 8> kShapes = {{{FitForm::cubic16, 16},
@@ -298,10 +306,7 @@ PairFit fit_pair(const RadialCurves& curves, int level, int register_forms) {
       }
     }
   }
-  const double spacing = std::max(curves.knot_spacing(), curves.cutoff() / kMostPieces);
-  const double pieces = std::ceil(curves.cutoff() / spacing - 1e-3);
-  return make_fit(curves, {FitForm::table, static_cast<int>(pieces) + 1},
-                  {pieces * spacing, spacing, true}, HUGE_VAL);
+  return fit_on_knots(curves, curves.knot_spacing());
 }
 
 }  // namespace
@@ -313,6 +318,42 @@ PotentialFit fit_potential(const Potential& potential, int level, int register_f
       fits.push_back(fit_pair(RadialCurves(potential, a, b), level, register_forms));
     }
   }
+  return fits;
+}
+
+GridFits fit_on_one_grid(const Potential& potential) {
+  // Nothing measures this fit's error as a run goes on, so it must do for a cold glass too.
+  constexpr double kTolerance_eV_per_A = 5e-5;
+  constexpr double kWallTolerance_eV_per_A = 5e-3;
+  const auto survey = [&](double least_cutoff) {
+    std::vector<RadialCurves> pairs;
+    for (std::size_t a = 0; a < potential.species(); ++a) {
+      for (std::size_t b = 0; b <= a; ++b) pairs.emplace_back(potential, a, b, least_cutoff);
+    }
+    return pairs;
+  };
+  double cutoff = 0, knot_spacing = HUGE_VAL;
+  for (const RadialCurves& curves : survey(0)) {
+    cutoff = std::max(cutoff, curves.cutoff());
+    knot_spacing = std::min(knot_spacing, curves.knot_spacing());
+  }
+  const std::vector<RadialCurves> pairs = survey(cutoff);
+
+  GridFits fits;
+  for (const RadialCurves& curves : pairs) fits.exact.push_back(fit_on_knots(curves, knot_spacing));
+  for (const int pieces : {128, 192, 256, 320, 400, 512, 1024}) {
+    const FitShape shape{FitForm::table, pieces + 1};
+    const auto is_accurate = [&](const RadialCurves& curves) {
+      return typical_force_error(curves, shape, cutoff / pieces) <= kTolerance_eV_per_A;
+    };
+    if (!std::all_of(pairs.begin(), pairs.end(), is_accurate)) continue;
+    for (const RadialCurves& curves : pairs) {
+      fits.small.push_back(
+          make_fit(curves, shape, {cutoff, cutoff / pieces}, kWallTolerance_eV_per_A));
+    }
+    return fits;
+  }
+  fits.small = fits.exact;
   return fits;
 }
 

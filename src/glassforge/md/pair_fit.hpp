@@ -53,4 +53,14 @@ inline constexpr int kFinestFit = kFitLevels - 1;
 /// `register_forms` FitForms and the table are used.
 PotentialFit fit_potential(const Potential& potential, int level, int register_forms);
 
+/// Tables whose pairs of species share one cutoff and spacing, as a GPU wants them.
+struct GridFits {
+  /// No finer than need be outside inner_A.
+  PotentialFit small;
+  /// On the potential's own knots.
+  PotentialFit exact;
+};
+
+GridFits fit_on_one_grid(const Potential& potential);
+
 }  // namespace glassforge::md

@@ -46,10 +46,7 @@ struct Potential {
 
   /// Linear beyond the table's end; the first cubic goes on for negative densities.
   ValueAndSlope embedding(std::size_t a, double rho) const {
-    const Spline& table = embedding_tables[a];
-    ValueAndSlope energy = table(rho);
-    if (rho > table.end()) energy.value += energy.slope * (rho - table.end());
-    return energy;
+    return embedding_tables[a].view().extended(rho);
   }
   ValueAndSlope density(std::size_t source, std::size_t host, double r) const {
     return density_table(source, host)(r);

@@ -42,6 +42,9 @@ struct Segment {
   std::int64_t sample_every = 1000;
 };
 
+/// The mean potential energy in a Sample takes every so many steps.
+inline constexpr std::int64_t kEnergyEvery = 50;
+
 Segment nve(std::int64_t steps, double timestep_fs);
 Segment nvt(std::int64_t steps, double timestep_fs, double temperature_K);
 /// Zero stress along three free axes, coupled or each by itself.

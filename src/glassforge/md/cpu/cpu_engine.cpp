@@ -18,8 +18,6 @@ namespace {
 
 /// With fewer, a thread would wait more than it works.
 constexpr std::size_t kFewestAtomsPerThread = 400;
-/// Single precision cannot give weaker forces, as of a relaxed structure, to three digits.
-constexpr double kWeakestMixedForce_eV_per_A = 0.05;
 
 /// The reference kernel as a force field. Slots stay in the frame's order.
 class ReferenceForces final : public ForceField {
@@ -57,12 +55,6 @@ class ReferenceForces final : public ForceField {
 int useful_threads(int threads, std::size_t atoms) {
   const std::size_t most = std::max<std::size_t>(atoms / kFewestAtomsPerThread, 1);
   return static_cast<int>(std::min<std::size_t>(std::max(threads, 1), most));
-}
-
-double rms_force(const std::vector<atoms::Vec3>& forces) {
-  double sum = 0;
-  for (const atoms::Vec3& force : forces) sum += dot(force, force);
-  return std::sqrt(sum / static_cast<double>(forces.size()));
 }
 
 class CpuEngine final : public Engine {

@@ -2,20 +2,9 @@
 
 #include <cmath>
 
+#include "glassforge/md/list_skin.hpp"
+
 namespace glassforge::md::cpu {
-namespace {
-
-/// Covers the rounding of sites to single precision.
-constexpr double kListMargin_A = 1e-3;
-
-/// A skin s makes each step dearer by 3 s / cutoff, and the lists last s / (2 move) steps. This is
-/// the least sum of the two costs.
-double best_skin_A(double cutoff_A, double longest_move_A) {
-  constexpr double kBuildCost_steps = 1.2;
-  return std::clamp(std::sqrt(kBuildCost_steps * cutoff_A * 2 * longest_move_A / 3), 0.1, 1.5);
-}
-
-}  // namespace
 
 NeighbourLists::NeighbourLists(const FitLibrary& library, Particles& particles,
                                const ListAnchor& anchor, Team& team)
@@ -49,7 +38,9 @@ void NeighbourLists::save(ListAnchor& anchor) const {
 }
 
 void NeighbourLists::update(const Moment& moment) {
-  if (!tiles_.empty() && 2 * place_points(moment.box) <= usable_skin_A(moment.box)) return;
+  if (!tiles_.empty() &&
+      2 * place_points(moment.box) <= usable_skin_A(anchor_box_, moment.box, cutoff_A_, skin_A_))
+    return;
   anchor_box_ = moment.box;
   skin_A_ = best_skin_A(cutoff_A_, moment.longest_move_A);
   team_.for_each(particles_.size(), kSlotsPerBatch,
@@ -65,16 +56,6 @@ double NeighbourLists::place_points(const atoms::Box& box) {
       team_.maximum(particles_.size(), kSlotsPerBatch, [&](std::size_t begin, std::size_t end) {
         return library_.sweeps().place_points(particles_, box, anchors_, points_, begin, end);
       }));
-}
-
-/// What the box's deformation since the build leaves of the skin.
-double NeighbourLists::usable_skin_A(const atoms::Box& box) const {
-  const auto deformed = [&](const atoms::Vec3& v) {
-    return box.from_edges(anchor_box_.in_edges(v));
-  };
-  const atoms::Vec3 x = deformed({1, 0, 0}), y = deformed({0, 1, 0}), z = deformed({0, 0, 1});
-  const double least_stretch = std::min({1.0, x.x, y.y, z.z}) - std::hypot(y.x, z.x, z.y);
-  return (cutoff_A_ + skin_A_) * least_stretch - cutoff_A_;
 }
 
 void NeighbourLists::build() {

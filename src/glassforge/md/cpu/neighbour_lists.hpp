@@ -28,7 +28,6 @@ class NeighbourLists {
   void build();
   /// Returns the greatest distance of an atom from its anchor.
   double place_points(const atoms::Box& box);
-  double usable_skin_A(const atoms::Box& box) const;
 
   const FitLibrary& library_;
   Particles& particles_;

@@ -42,7 +42,7 @@ class Trajectory {
     end_step(segment, bulk_);
 
     const bool is_sampled = ends_sample(segment, position.step + 1);
-    const bool has_energy = is_sampled || (position.step + 1) % kEnergyEvery == 0;
+    const bool has_energy = counts_energy(segment, position.step + 1);
     const Thermo now = thermo_of(bulk_, has_energy ? field_.energy_eV() : 0);
     add_step(sums_, now, has_energy);
     if (is_sampled) samples.push_back(take_sample(schedule, step_, now, sums_));
