@@ -59,6 +59,13 @@ TEST(PaperModel, LearnsALawAndKnowsWhatItNeverSaw) {
   EXPECT_REFUSED(read_paper_model(cut), "cut.model");
 }
 
+TEST(PaperModel, AFileOfTheFirstVersionStillGivesItsValues) {
+  const auto model = load_model(test::source_path("tests/data/paper-1.model").string());
+  const Prediction stored = model->predict(parse_formula("Cu50Zr50"));
+  EXPECT_NEAR(stored[Property::E].value, 90.3135, 1e-3);
+  EXPECT_NEAR(stored[Property::yield].high, 2.00476, 1e-4);
+}
+
 TEST(PaperModel, RefusesTooFewRows) {
   EXPECT_REFUSED(train_paper_model(melting_law_rows(9), {}, {}), "10 alloys");
 }

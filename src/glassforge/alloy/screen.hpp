@@ -44,6 +44,7 @@ struct ScreenRanking {
   Quantity quantity;
   std::size_t components;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted comparison.
   friend auto operator<=>(const ScreenRanking&, const ScreenRanking&) = default;
 };
 

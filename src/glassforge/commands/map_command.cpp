@@ -20,6 +20,10 @@ struct AlloyMap {
   std::vector<alloy::Prediction> predictions;
 };
 
+std::string corner_name(const Composition& corner) {
+  return corner.size() == 1 ? corner.system() : corner.formula();
+}
+
 /// Zr Cu Al, or Zr-Cu-Al; a corner may also be an alloy.
 std::vector<Composition> read_corners(const Arguments& arguments) {
   std::vector<Composition> corners;
@@ -41,7 +45,7 @@ std::vector<Composition> read_corners(const Arguments& arguments) {
   }
   for (auto corner = corners.begin(); corner != corners.end(); ++corner) {
     if (std::find(corners.begin(), corner, *corner) != corner) {
-      refuse("{} is given twice; the corners must differ", corner->system());
+      refuse("{} is given twice; the corners must differ", corner_name(*corner));
     }
   }
   return corners;
@@ -128,7 +132,7 @@ Result run_map(const Arguments& arguments, const Context& context) {
   Table table = prediction_table(map.grid.alloys, map.predictions, map.request);
   table.name = "map";
   for (std::size_t i = 0; i < corners.size(); ++i) {
-    map.corners.push_back(corners[i].size() == 1 ? corners[i].system() : corners[i].formula());
+    map.corners.push_back(corner_name(corners[i]));
     table.add_numbers(map.corners[i] + "_at_percent", map.grid.shares[i]).detail = true;
   }
   Result result{.tables = {std::move(table)}};

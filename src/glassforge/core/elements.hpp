@@ -61,6 +61,7 @@ class Element {
   std::string_view symbol() const { return data().symbol; }
   double mass_amu() const { return data().mass_amu; }
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted comparison.
   friend constexpr auto operator<=>(Element, Element) = default;
 
  private:
