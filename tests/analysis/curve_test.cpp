@@ -151,6 +151,19 @@ TEST(Curve, AFractureTailIsCutOffAndUnloadingIsNoFracture) {
   EXPECT_FALSE(result.fracture_strength_GPa.known());
 }
 
+TEST(Curve, ATinySamplesSwingsNeitherMoveItsZeroNorBreakIt) {
+  for (int phase = 0; phase < 12; ++phase) {
+    const auto swinging = [&](double strain) {
+      return std::min(40 * strain, 2.0) + 0.6 * std::sin(400 * strain + 0.5 * phase);
+    };
+    const CurveResult result =
+        analyse_curve(sampled_curve(swinging), {.fit_window = StrainRange{0, 0.02}});
+    EXPECT_NEAR(result.flow_stress_GPa.value, 2, 0.15) << phase;
+    EXPECT_TRUE(result.uts_GPa.known()) << phase;
+    EXPECT_FALSE(result.fracture_strength_GPa.known()) << phase;
+  }
+}
+
 RC_GTEST_PROP(Curve, ScalesWithTheStressAndIgnoresSigns, ()) {
   const Curve curve = sampled_curve(two_slopes, 0.05, 0.03, *rc::gen::arbitrary<std::uint32_t>());
   const double factor = *rc::gen::element(-2.0, -1.0, 0.5);

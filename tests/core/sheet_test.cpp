@@ -40,6 +40,7 @@ TEST(Sheet, ReadsOneTableHoweverItIsSaved) {
            "Operator\tK\xE9\nRows\t2\n\nformula\tE\n\tMPa\nCu50Zr50\t85500\nFe80B20\t1160250\n",
            "my alloys\nformula   E (MPa)\nCu50 Zr50  85500\n# doubtful\nFe80B20   1.16025e6\n",
            "# saved by a script\n# formula E_GPa\nCu50Zr50 85,5\nFe80B20 1160,25\n",
+           "| formula | E |\n|---|--:|\n| Cu50Zr50 | 85.5 |\n| Fe80B20 | 1160.25 |\n",
            "formula|E\nCu50Zr50|85.5\n\nformula|E\nFe80B20|1160.25\n",
            ",elastic,\nformula,E,note\nCu50Zr50,85.5,\"a \"\"b\"\",\nc\"\nFe80B20,1160.25\n",
        }) {

@@ -14,6 +14,8 @@ constexpr std::size_t kSmoothedPoints = 1000;
 /// A record may stop this share short of a limit, as one that ends at 0.2 does once its zero is
 /// moved.
 constexpr double kAllowedShortfall = 0.04;
+/// A glass strained further has flowed, even if noise hides where it began to.
+constexpr double kMostElasticStrain = 0.08;
 
 // With a slack start, the stress before the specimen takes load is the sensor's zero.
 std::optional<double> stress_while_slack(const Loading& loading, const ElasticFit& elastic) {
@@ -47,7 +49,7 @@ class CurveAnalysis {
     elastic_ = fit_elastic(loading_, options_.offset, options_.fit_window);
     if (elastic_) zero_the_stress();
     if (elastic_ && options_.known_modulus_GPa) remove_machine_give(*options_.known_modulus_GPa);
-    zero_ = elastic_ ? elastic_->zero_strain() : points_.x.front();
+    zero_ = find_zero();
     reach_ = *std::max_element(points_.x.begin(), points_.x.end()) - zero_;
     noise_ = elastic_ ? elastic_->noise_GPa : loading_.noise_GPa;
   }
@@ -77,6 +79,18 @@ class CurveAnalysis {
                        : strain_is_complete() ? "the curve stops"
                                               : "the strain's record stops",
                        reach_);
+  }
+
+  // A curve that starts at its own zero, as a simulation's does, keeps it unless the line disproves
+  // it.
+  double find_zero() const {
+    const double start = points_.x.front();
+    const bool starts_at_zero = std::abs(start) <= 2 * std::abs(points_.x[1] - start);
+    if (!elastic_) return starts_at_zero ? 0 : start;
+    const double zero = elastic_->zero_strain();
+    const bool doubtful =
+        std::abs(zero) < 3 * elastic_->zero_strain_error() || zero < -kMostElasticStrain;
+    return starts_at_zero && doubtful ? 0 : zero;
   }
 
   void zero_the_stress() {
@@ -119,8 +133,9 @@ class CurveAnalysis {
     result_.fit_window = options_.fit_window.value_or(
         StrainRange{points_.x[elastic_->first], points_.x[elastic_->end - 1]});
     result_.drawing.slope_GPa = modulus.value;
-    result_.drawing.zero_strain = zero_;
-    result_.drawing.yield_strain = zero_ + options_.offset + yield.value / modulus.value;
+    result_.drawing.zero_strain = elastic_->zero_strain();
+    result_.drawing.yield_strain =
+        elastic_->zero_strain() + options_.offset + yield.value / modulus.value;
     const double resilience = yield.value * yield.value / (2 * modulus.value);
     result_.resilience_GJ_m3 = {resilience,
                                 resilience * std::hypot(2 * yield.error / yield.value,
@@ -182,8 +197,9 @@ class CurveAnalysis {
     }
     const std::size_t peak_row = (2 * peak + 1) * all.size() / (2 * last + 2);
     const bool still_rising = !loading_.fractured && peak + last / 100 >= last;
-    if (elastic_ && !result_.yield_strength_GPa.known() && !loading_.fractured &&
-        strain_is_complete()) {
+    const bool stayed_elastic =
+        elastic_ && !result_.yield_strength_GPa.known() && reach_ < kMostElasticStrain;
+    if (stayed_elastic && !loading_.fractured && strain_is_complete()) {
       note(
           "no ultimate strength: the stress reached {:.4g} GPa without yield or fracture; if the "
           "specimen broke at the last row, pass --ends-at-fracture",
@@ -214,15 +230,14 @@ class CurveAnalysis {
         std::hypot(strength.error,
                    (strength.value - elastic_->line.y_mean) * elastic_->slope_error / modulus) /
         modulus;
-    const double plastic = points_.x.back() - zero_ - strength.value / modulus;
+    const double plastic = points_.x.back() - elastic_->zero_strain() - strength.value / modulus;
     result_.plastic_strain = {
         std::max(plastic, 0.0),
         std::hypot(elastic_error, result_.yield_strength_GPa.known() ? step / 2 : 0)};
     result_.drawing.fracture_strain = points_.x.back();
   }
 
-  /// The area under the rows from `first` on, between two strains counted from the elastic line's
-  /// zero.
+  /// The area under the rows from `first` on, between two strains counted from the zero.
   double area(std::size_t first, double from, double to) const {
     double sum = 0;
     for (std::size_t row = first + 1; row < points_.size(); ++row) {
@@ -281,11 +296,7 @@ class CurveAnalysis {
         area(first, std::min(to, reach_) - last_stretch, std::min(to, reach_)) / last_stretch;
     toughness += std::max(to - reach_, 0.0) * end_stress;
     const double rows = std::max<std::size_t>(points_.row_reaching(zero_ + to, first) - first, 1);
-    const double zero_error =
-        elastic_ ? std::hypot(elastic_->line.y_mean * elastic_->slope_error / elastic_->line.slope,
-                              noise_ / std::sqrt(elastic_->end - elastic_->first)) /
-                       elastic_->line.slope
-                 : 0;
+    const double zero_error = elastic_ && zero_ != 0 ? elastic_->zero_strain_error() : 0;
     const double step = to / rows;
     result_.toughness_GJ_m3 = {toughness,
                                std::hypot(to * noise_ / std::sqrt(rows),
@@ -297,7 +308,7 @@ class CurveAnalysis {
   CurveOptions options_;
   CurveResult& result_;
   std::optional<ElasticFit> elastic_;
-  /// Strain counts from where the elastic line meets zero stress.
+  /// Strain counts from here.
   double zero_ = 0;
   double reach_ = 0;
   double noise_ = 0;

@@ -23,7 +23,9 @@ std::size_t line_end(std::string_view text, std::size_t from) {
 
 // "#1" and a spreadsheet's errors are values, and "#," starts a header.
 bool is_comment_line(std::string_view line) {
-  if (line.starts_with("```")) return true;
+  const bool is_rule = line.find_first_not_of("-=|:+ ") == std::string_view::npos &&
+                       line.find("---") != std::string_view::npos;
+  if (is_rule || line.starts_with("```")) return true;
   if (!line.starts_with('#')) return false;
   for (const char* error : {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}) {
     if (line.starts_with(error)) return false;

@@ -216,7 +216,9 @@ class LayoutFinder {
     for (next_data = row; next_data < grid_.rows() && !is_data(next_data); ++next_data) {
       const RowTally counts = tally(next_data);
       named |= counts.numbers == 0 && !grid_.is_comment(next_data) && can_be_header(next_data) &&
-               (!row_has_digit(next_data) || counts.texts >= 3);
+               (counts.texts >= 3 ||
+                (!row_has_digit(next_data) &&
+                 (counts.texts == 2 || is_plain_word(filled_cells(next_data).front()))));
     }
     return named && next_data < grid_.rows();
   }

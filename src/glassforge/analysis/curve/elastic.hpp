@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 
 #include "glassforge/analysis/curve/knee.hpp"
@@ -19,6 +20,10 @@ struct ElasticFit {
   double chance_yielded = 0;
 
   double zero_strain() const { return line.x_mean - line.y_mean / line.slope; }
+  double zero_strain_error() const {
+    return std::hypot(line.y_mean * slope_error / line.slope, noise_GPa / std::sqrt(end - first)) /
+           line.slope;
+  }
 };
 
 /// The elastic line and the offset yield point. Nothing if no straight rise stands out of the

@@ -14,6 +14,8 @@ constexpr std::size_t kFewestCurveRows = 5;
 /// Shares of the peak stress.
 constexpr double kBrokenLevel = 0.1;
 constexpr double kLeastFinalFall = 0.3;
+/// A fall over more strain than this is a serration or a shear band.
+constexpr double kMostStrainOfSheerFall = 0.002;
 
 template <typename Keep>
 void keep_curve_rows(Curve& curve, Keep keep) {
@@ -94,7 +96,9 @@ std::optional<FinalFall> find_final_fall(const Curve& curve, const std::vector<d
     best = std::max(best, stress[row - 1] - steepness * travel);
   }
   const double fall = stress[top] - stress[bottom];
-  if (!emptied && fall < std::max(kLeastFinalFall * stress[top], 8 * noise)) return {};
+  const bool gradual =
+      bottom - top > 3 && curve.strain[bottom] - curve.strain[top] > kMostStrainOfSheerFall;
+  if (!emptied && (gradual || fall < std::max(kLeastFinalFall * stress[top], 8 * noise))) return {};
   const double still_loaded = stress[top] - 4 * noise;
   while (top + 1 < bottom && stress[top + 1] >= still_loaded) ++top;
 
