@@ -69,7 +69,9 @@ def our_figures(program: Path, data: Path, name: str, seed: int, work: Path) -> 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--program", type=Path, default=Path("build/glassforge"))
+    parser.add_argument(
+        "--program", type=Path, default=Path(__file__).parents[1] / "build/glassforge"
+    )
     parser.add_argument("--all", action="store_true", help="all three glasses, not Cu50Zr50 alone")
     parser.add_argument("--seeds", type=int, default=1, help="our samples of each glass")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the runs, to resume them")

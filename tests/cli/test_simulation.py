@@ -57,12 +57,15 @@ def test_a_quench_reports_a_glass_and_records_its_settings(program, quenched):
 
 def test_what_is_not_a_glass_is_not_reported_as_one(program):
     small = ("--atoms", 128, "--melt-time", 4, *ZHOU)
-    metal = program.table("quench", "Ta", *small, "--cooling-rate", 5e13, "--output", "a").iloc[0]
+    undercool = ("--cooling-rate", 1e15, "--schedule", "ramp to 2000 K, hold 60 ps")
+    metal = program.table("quench", "Ta", *small, *undercool, "--output", "a").iloc[0]
     assert metal.phase == "crystallised"
     assert np.isnan(metal.Tg_K)
     warm = program.table(*QUENCH[:-2], "--temperature", 1500, "--output", "b").iloc[0]
     assert warm.phase == "liquid"
     assert np.isnan(warm.Tg_K)
+    brief = program.table(*QUENCH[:-1], 0, "--temperature", 1500, "--output", "d").iloc[0]
+    assert brief.phase == "unknown"
     assert "did not melt" in program.refused(*QUENCH, "--melt-temperature", 500, "--output", "c")
     assert not Path("c/final.data").exists()
     assert "boiled" in program.refused(
@@ -230,11 +233,17 @@ def test_a_whole_quench_and_pull_agree_with_lammps(program, shared):
     """LAMMPS's figures are for 2,016 atoms; the bounds allow for the scatter of 250."""
     common = ("--potential", shared / "data/potentials/ZrCu.lammps.eam", "--threads", 1)
     glass = program.table(
-        "quench", "Cu50Zr50", *common, "--atoms=250", "--cooling-rate=1e13", "--output=a"
+        "quench",
+        "Cu50Zr50",
+        *common,
+        "--atoms=250",
+        "--cooling-rate=1e13",
+        "--cool-to=50",
+        "--output=a",
     ).iloc[0]
     assert glass.density_g_cm3 == pytest.approx(7.31, abs=0.04)
     assert glass.potential_energy_eV_per_atom == pytest.approx(-4.938, abs=0.01)
-    assert 550 < glass.Tg_K < 950
+    assert 400 < glass.Tg_K < 900
     pulled = program.table("pull", "a/final.data", *common, "--output", "b").iloc[0]
     assert pulled.flow_stress_GPa == pytest.approx(1.30, abs=0.5)
     assert pulled.toughness_GJ_m3 == pytest.approx(0.241, abs=0.07)

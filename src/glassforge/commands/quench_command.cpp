@@ -148,7 +148,10 @@ Command quench_command() {
            quench_number("melt-time", "In ps (default: 20)", kLongest_ps),
            quench_number("cool-to", "Where cooling ends, in K (default: --temperature)",
                          kHottest_K),
-           quench_number("relax-time", "In ps (default: 20)", kLongest_ps),
+           {.name = "relax-time",
+            .kind = Option::Kind::number,
+            .help = "In ps (default: 20)",
+            .minimum = 0},
            {.name = "schedule",
             .help = "Holds and ramps after the melt, as in 'ramp to 700 K, hold 2 ns'; cooling "
                     "goes on from where they end"},

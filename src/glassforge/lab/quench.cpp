@@ -18,6 +18,7 @@ constexpr double kBoiledSwelling = 2.5;
 constexpr double kMoltenDisplacement = 0.5;
 /// A glass's atoms stay within this while it relaxes.
 constexpr double kFlowingDisplacement = 0.3;
+constexpr double kShortestFlowTest_ps = 5;
 /// A few atoms in a hundred look crystalline in any glass, and in a tiny one a single cluster does.
 constexpr double kOrderedFraction = 0.05;
 constexpr double kCrystallisedFraction = 0.1;
@@ -119,8 +120,8 @@ Cost cost_of(const QuenchSettings& settings, const md::Potential& potential) {
 }
 
 std::string_view name_of(QuenchResult::Phase phase) {
-  using enum QuenchResult::Phase;
-  return phase == glass ? "glass" : phase == liquid ? "liquid" : "crystallised";
+  constexpr std::array kNames = {"glass", "crystallised", "liquid", "unknown"};
+  return kNames.at(static_cast<std::size_t>(phase));
 }
 
 Quench::Quench(QuenchSettings settings, const md::Potential& potential)
@@ -233,16 +234,8 @@ void Quench::read_cooling_curve(QuenchResult& result) const {
   }
 }
 
-QuenchResult Quench::analyse() const {
+void Quench::judge_phase(QuenchResult& result) const {
   const atoms::Frame& now = state().frame;
-  const md::Thermo mean = mean_of_later_half(start_of("relax"), end_of("relax"));
-  QuenchResult result{.density_g_cm3 = density_g_cm3(mean.volume_A3),
-                      .potential_energy_eV_per_atom = mean.potential_energy_eV / now.size(),
-                      .lengths_A = {mean.lengths_A[0], mean.lengths_A[1], mean.lengths_A[2]},
-                      .crystalline_fraction = analysis::crystallinity(now).fraction,
-                      .melt_temperature_K = melt_temperature_K(),
-                      .melt_diffusivity_m2_per_s = progress_.records.at(kMeltDiffusivity).front()};
-  read_cooling_curve(result);
   const double moved_A2 = mean_squared_displacement_A2(recall_positions(kMarkedPositions), now);
   if (is_crystallised(result.crystalline_fraction, now)) {
     result.phase = QuenchResult::Phase::crystallised;
@@ -256,6 +249,12 @@ QuenchResult Quench::analyse() const {
         "The sample still flows at {} K (its atoms moved {:.1f} Å while it relaxed), so it is not "
         "a glass. Lower --temperature.",
         settings_.temperature_K, std::sqrt(moved_A2)));
+  } else if (settings_.relax_time_ps < kShortestFlowTest_ps &&
+             !is_surely_solid(settings_.composition, settings_.temperature_K)) {
+    result.phase = QuenchResult::Phase::unknown;
+    result.notes.push_back(
+        fmt::format("To tell a glass from a liquid at {} K takes a --relax-time of at least {} ps.",
+                    settings_.temperature_K, kShortestFlowTest_ps));
   } else {
     const auto& temperatures = result.temperatures_K;
     result.energy_transition = find_glass_transition(temperatures, result.energies_eV_per_atom);
@@ -272,6 +271,23 @@ QuenchResult Quench::analyse() const {
           "Tg (see --cool-to), and enough atoms and time to quiet the noise.");
     }
   }
+}
+
+QuenchResult Quench::analyse() const {
+  const atoms::Frame& now = state().frame;
+  const md::Thermo mean = mean_of_later_half(start_of("relax"), end_of("relax"));
+  QuenchResult result{.density_g_cm3 = density_g_cm3(mean.volume_A3),
+                      .potential_energy_eV_per_atom = mean.potential_energy_eV / now.size(),
+                      .lengths_A = {mean.lengths_A[0], mean.lengths_A[1], mean.lengths_A[2]},
+                      .crystalline_fraction = analysis::crystallinity(now).fraction,
+                      .melt_temperature_K = melt_temperature_K(),
+                      .melt_diffusivity_m2_per_s = progress_.records.at(kMeltDiffusivity).front()};
+  read_cooling_curve(result);
+  if (const double first_K = first_melt_temperature_K(settings_); first_K != melt_temperature_K()) {
+    result.notes.push_back(
+        fmt::format("{} K gave no proper melt, so {} K was used.", first_K, melt_temperature_K()));
+  }
+  judge_phase(result);
   return result;
 }
 

@@ -43,7 +43,7 @@ QuenchSettings paper_quench(const Composition& composition);
 Cost cost_of(const QuenchSettings& settings, const md::Potential& potential);
 
 struct QuenchResult {
-  enum class Phase { glass, crystallised, liquid };
+  enum class Phase { glass, crystallised, liquid, unknown };
 
   Phase phase = Phase::glass;
   /// Means over the later half of the relaxation.
@@ -93,6 +93,7 @@ class Quench : public Run {
   void check_melt();
   void melt_again(double factor, const std::string& fault, std::string_view remedy);
   void read_cooling_curve(QuenchResult& result) const;
+  void judge_phase(QuenchResult& result) const;
   QuenchResult analyse() const;
 
   QuenchSettings settings_;

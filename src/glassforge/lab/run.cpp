@@ -207,6 +207,9 @@ Table Run::thermo() const {
                    {"mean_pressure_GPa", pressure_GPa(sample.mean)},
                    {"mean_volume_A3", sample.mean.volume_A3}});
   }
+  for (Column& column : table.columns) {
+    if (column.name.ends_with("energy_eV")) column.digits = 8;
+  }
   return table;
 }
 
