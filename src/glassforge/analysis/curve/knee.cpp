@@ -31,11 +31,11 @@ struct BendCandidate {
 };
 
 std::vector<BendCandidate> list_bends(const CurvePoints& points, double chance_straight) {
-  const auto [low, high] = std::minmax_element(points.x.begin(), points.x.end());
-  const double range = *high - *low;
+  const double low = *std::min_element(points.x.begin(), points.x.end());
+  const double range = *std::max_element(points.x.begin(), points.x.end()) - low;
   std::vector<BendCandidate> bends;
   const auto add = [&](double start, double width, bool gentle, double prior) {
-    bends.push_back({.bend = {*low + start * range, width * range, gentle}, .prior = prior});
+    bends.push_back({.bend = {low + start * range, width * range, gentle}, .prior = prior});
   };
   for (int step = 0; step < kBendStarts; ++step) {
     const double start = static_cast<double>(step) / kBendStarts;
