@@ -6,7 +6,7 @@ if(NOT cuda_choice)
 endif()
 
 if(cuda_choice STREQUAL "AUTO")
-  find_program(nvcc NAMES $ENV{CUDACXX} nvcc NO_CACHE)
+  find_program(nvcc NAMES ${CMAKE_CUDA_COMPILER} $ENV{CUDACXX} nvcc NO_CACHE)
   if(NOT nvcc)
     return()
   endif()

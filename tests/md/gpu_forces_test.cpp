@@ -1,3 +1,5 @@
+#include "glassforge/md/cuda/tables.hpp"
+#include "glassforge/md/pair_fit.hpp"
 #include "gpu_fixture.hpp"
 
 namespace glassforge::test {
@@ -75,6 +77,33 @@ TEST_P(GpuForces, HoldWhenTheCutoffCutsThroughARipplingForce) {
 
 TEST_P(GpuForces, HoldInAPerfectCrystal) { expect_mixed_accuracy(*gpu(), b2_crystal(3.2, 3)); }
 
+TEST_P(GpuForces, ComeFromTheExactTablesWhileTheyAreWeak) {
+  const auto engine = gpu();
+  const atoms::Frame cold = rattled(b2_crystal(3.2, 6), 0.007);
+  EXPECT_THAT(expect_mixed_accuracy(*engine, cold),
+              testing::AllOf(testing::Gt(0), testing::Lt(1e-4)));
+
+  const std::vector schedule = {md::nvt(10, 2, 1), md::nvt(30, 2, 1000)};
+  md::State whole = state_at(cold, 1), divided = whole;
+  std::vector<bool> was_exact;
+  while (divided.step < 40) {
+    engine->advance(divided, schedule, 1);
+    was_exact.push_back(divided.fit_level == md::kFinestFit);
+  }
+  EXPECT_TRUE(was_exact.front());
+  EXPECT_FALSE(was_exact.back());
+  engine->advance(whole, schedule, 40);
+  expect_same_bits(divided, whole);
+}
+
+TEST(GpuTables, OfShengsPotentialFitInSharedMemory) {
+  SKIP_WITHOUT_SHARED_DATA();
+  const auto card = make_host_card();
+  md::cuda::CardMemory memory(*card);
+  const md::Potential sheng = md::read_setfl(shared_path("data/potentials/ZrCu.lammps.eam"));
+  EXPECT_LT(upload_tables(sheng, memory).small.all_cubics, md::cuda::kMostStagedCubics / 2);
+}
+
 TEST_P(GpuForces, HoldForThePublicPotentials) {
   SKIP_WITHOUT_SHARED_DATA();
   expect_potential_files_accurate(shared_path("data/potentials"), gpu);
@@ -99,7 +128,8 @@ TEST(GpuForceCheck, StopsARunAndAnEvaluationOnAFaultyCard) {
   const std::vector<std::pair<std::string, void (*)(const Arrays&)>> faults = {
       {"forces differ", [](const Arrays& arrays) { arrays.forces[7].x += 0.1F; }},
       {"forces differ", [](const Arrays& arrays) { arrays.forces[7].x = NAN; }},
-      {"energy differs", [](const Arrays& arrays) { arrays.block_sums[0].back() += 0.1; }},
+      {"energy differs",
+       [](const Arrays& arrays) { arrays.block_sums[0][md::cuda::kEnergySum] += 0.1; }},
       {"stress differs", [](const Arrays& arrays) { arrays.block_sums[0][10] += 1; }}};
   for (const auto& fault : faults) {
     const auto engine = stand_in_engine({.after_launch = [&](auto kernel, const Arrays& arrays) {

@@ -322,8 +322,6 @@ PotentialFit fit_potential(const Potential& potential, int level, int register_f
 }
 
 GridFits fit_on_one_grid(const Potential& potential) {
-  // Nothing measures this fit's error as a run goes on, so it must do for a cold glass too.
-  constexpr double kTolerance_eV_per_A = 5e-5;
   constexpr double kWallTolerance_eV_per_A = 5e-3;
   const auto survey = [&](double least_cutoff) {
     std::vector<RadialCurves> pairs;
@@ -341,10 +339,10 @@ GridFits fit_on_one_grid(const Potential& potential) {
 
   GridFits fits;
   for (const RadialCurves& curves : pairs) fits.exact.push_back(fit_on_knots(curves, knot_spacing));
-  for (const int pieces : {128, 192, 256, 320, 400, 512, 1024}) {
+  for (const int pieces : {128, 192, 256, 320, 400, 512}) {
     const FitShape shape{FitForm::table, pieces + 1};
     const auto is_accurate = [&](const RadialCurves& curves) {
-      return typical_force_error(curves, shape, cutoff / pieces) <= kTolerance_eV_per_A;
+      return typical_force_error(curves, shape, cutoff / pieces) <= kSmallGridError_eV_per_A;
     };
     if (!std::all_of(pairs.begin(), pairs.end(), is_accurate)) continue;
     for (const RadialCurves& curves : pairs) {

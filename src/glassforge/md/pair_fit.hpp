@@ -53,6 +53,9 @@ inline constexpr int kFinestFit = kFitLevels - 1;
 /// `register_forms` FitForms and the table are used.
 PotentialFit fit_potential(const Potential& potential, int level, int register_forms);
 
+/// The RMS error in an atom's force that GridFits::small allows in a hot melt.
+inline constexpr double kSmallGridError_eV_per_A = 1.5e-4;
+
 /// Tables whose pairs of species share one cutoff and spacing, as a GPU wants them.
 struct GridFits {
   /// No finer than need be outside inner_A.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "glassforge/md/faults.hpp"
+#include "glassforge/md/pair_fit.hpp"
 #include "glassforge/md/thermo.hpp"
 
 namespace glassforge::md::cuda {
@@ -39,6 +40,7 @@ Course course_of(const Job& job, double cutoff_A) {
                 .box = state.frame.box,
                 .bulk = bulk_of(state),
                 .sums = state.sums,
+                .has_weak_forces = state.fit_level >= kFinestFit,
                 .most_speed_squared = HUGE_VAL};
   if (course.last_step > course.step) {
     const SchedulePosition position = locate(job.schedule, state.step);
@@ -245,6 +247,7 @@ std::vector<Sample> Batch::store(std::size_t sample) {
   state.frame.box = course.box;
   state.step = course.step;
   state.sums = course.sums;
+  state.fit_level = course.has_weak_forces ? kFinestFit : kFinestFit - 1;
   std::copy_n(course.bulk.piston_rates, 3, state.piston_rates_per_fs.begin());
   std::copy_n(course.bulk.segment_start_lengths, 3, state.segment_start_lengths_A.begin());
   return samples;

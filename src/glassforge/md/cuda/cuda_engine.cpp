@@ -9,6 +9,7 @@
 #include "glassforge/md/cuda/force_check.hpp"
 #include "glassforge/md/cuda/tables.hpp"
 #include "glassforge/md/faults.hpp"
+#include "glassforge/md/pair_fit.hpp"
 #include "glassforge/md/reference_kernel.hpp"
 
 namespace glassforge::md::cuda {
@@ -103,8 +104,9 @@ class CudaEngine final : public Engine {
     return outcomes;
   }
 
-  std::string kernel_name(int /*fit_level*/) const override {
-    return fmt::format("{}, table of {} pieces", card_->name(), tables_.small.cubics_per_curve);
+  std::string kernel_name(int fit_level) const override {
+    const Curves& curves = fit_level < kFinestFit ? tables_.small : tables_.exact;
+    return fmt::format("{}, table of {} pieces", card_->name(), curves.cubics_per_curve);
   }
 
  private:
@@ -152,6 +154,11 @@ class CudaEngine final : public Engine {
       }
       if (course.phase != Phase::finished) return std::nullopt;
       Evaluation result = batch.first_forces(0);
+      if (!course.has_weak_forces &&
+          rms_force(result.forces_eV_per_A) < tables_.weakest_force_eV_per_A) {
+        state.fit_level = kFinestFit;
+        continue;
+      }
       for (double& part : result.stress_GPa) part *= box.volume() / frame.box.volume();
       return result;
     }

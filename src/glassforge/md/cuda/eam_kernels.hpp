@@ -142,7 +142,7 @@ GLASSFORGE_DEVICE void sum_densities(Block& block, const Arrays& arrays) {
   if (!has_lists(share.course)) return;
   const bool is_staged = stage_cubics(block, arrays.tables, arrays.tables.small.density_cubics);
   for_each_place(block, share, [&](std::uint32_t slot) {
-    if (share.course.metric.is_thin()) {
+    if (share.course.needs_general_passes()) {
       embed_atom<true>(arrays, share, slot, arrays.tables.exact.cubics);
     } else if (is_staged) {
       embed_atom<false>(arrays, share, slot, block.template shared<Cubic>());
@@ -220,7 +220,8 @@ GLASSFORGE_DEVICE AtomSums finish_atom(const Arrays& arrays, const Share& share,
           half * pairs.xy,
           half * pairs.xz,
           half * pairs.yz,
-          0.5 * pairs.energy + arrays.embedding_energies[share.first + slot]};
+          0.5 * pairs.energy + arrays.embedding_energies[share.first + slot],
+          Offset{force.x, force.y, force.z}.squared()};
 }
 
 GLASSFORGE_DEVICE bool has_densities(const Course& course) {
@@ -238,7 +239,7 @@ GLASSFORGE_DEVICE void sum_forces(Block& block, const Arrays& arrays) {
     const std::uint32_t type = arrays.typed_sites[share.first + slot].extra;
     const Tables& tables = arrays.tables;
     PairSums pairs{.energy = NAN};
-    if (!share.course.metric.is_thin()) {
+    if (!share.course.needs_general_passes()) {
       pairs = is_staged
                   ? sum_pairs<false>(arrays, share, slot, type, block.template shared<Cubic>())
                   : sum_pairs<false>(arrays, share, slot, type, tables.small.cubics);

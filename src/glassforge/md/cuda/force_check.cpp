@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "glassforge/core/error.hpp"
+#include "glassforge/md/pair_fit.hpp"
 
 namespace glassforge::md::cuda {
 
@@ -20,8 +21,10 @@ void check_against_cpu(const Evaluation& on_card, const Evaluation& on_cpu,
   std::vector<atoms::Vec3> errors = on_card.forces_eV_per_A;
   for (std::size_t atom = 0; atom < errors.size(); ++atom)
     errors[atom] -= on_cpu.forces_eV_per_A[atom];
-  const double force = std::max(rms_force(on_cpu.forces_eV_per_A), kWeakestMixedForce_eV_per_A);
-  require("forces differ", rms_force(errors), 1e-3 * force, "eV/Å (RMS)");
+  // A run's first forces come from the small tables however weak they are, hence the floor.
+  const double allowed =
+      std::max(1e-3 * rms_force(on_cpu.forces_eV_per_A), 2 * kSmallGridError_eV_per_A);
+  require("forces differ", rms_force(errors), allowed, "eV/Å (RMS)");
 
   // The relative terms matter only for energies and stresses that are far from any solid's.
   const auto count = static_cast<double>(errors.size());

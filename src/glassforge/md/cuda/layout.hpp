@@ -66,6 +66,8 @@ struct Tables {
   /// Where the small curves no longer hold, deep in the wall, their pair energy is not a number.
   /// An atom that meets one turns to the exact curves, at no cost to the others.
   Curves small, exact;
+  /// The small curves cannot give a weaker RMS force to three digits.
+  double weakest_force_eV_per_A;
   /// The density's curve is source * curves_per_source + host * curves_per_host.
   std::uint32_t curves_per_source, curves_per_host;
   float cutoff_squared;
@@ -78,10 +80,11 @@ struct Tables {
 /// within the 48 KB that any card grants unasked.
 inline constexpr std::uint32_t kMostStagedCubics = std::size_t{46} * 1024 / sizeof(Cubic);
 
-/// The kinetic tensor, the virial and the potential energy.
-using AtomSums = std::array<double, 13>;
+/// The kinetic tensor, the virial, the potential energy and the squared force.
+using AtomSums = std::array<double, 14>;
 inline constexpr std::size_t kFirstVirialSum = 6;
 inline constexpr std::size_t kEnergySum = 12;
+inline constexpr std::size_t kSquaredForceSum = 13;
 
 enum class Phase : std::uint8_t {
   /// Builds the lists that the last call ended with.
@@ -131,12 +134,14 @@ struct Course {
 
   /// For the step under way. The plan is used only if the lists turn out to be stale.
   StepMotion motion;
+  bool has_weak_forces;
   Metric metric;
   ListPlan plan;
   double most_speed_squared;
   /// From an atom's anchor; negative if even an atom at rest needs new lists.
   float most_move_squared;
 
+  constexpr bool needs_general_passes() const { return has_weak_forces || metric.is_thin(); }
   constexpr bool is_running() const { return phase <= Phase::stepping; }
   constexpr std::uint32_t places() const { return blocks_for(atom_count) * kBlockThreads; }
 };

@@ -111,6 +111,8 @@ GLASSFORGE_DEVICE void turn_step(Course& course, const Arrays& arrays, const Ato
   if (course.step == course.last_step) {
     course.phase = Phase::finished;
   } else {
+    course.has_weak_forces = std::sqrt(total[kSquaredForceSum] / course.bulk.atoms) <
+                             arrays.tables.weakest_force_eV_per_A;
     open_step(course, arrays);
   }
 }

@@ -59,6 +59,7 @@ Tables upload_tables(const Potential& potential, CardMemory& memory) {
   const bool by_host = potential.density_depends_on_host;
   Tables tables{.small = small.curves,
                 .exact = exact.curves,
+                .weakest_force_eV_per_A = kSmallGridError_eV_per_A / 1e-3,
                 .curves_per_source = by_host ? static_cast<std::uint32_t>(species) : 1,
                 .curves_per_host = by_host ? 1U : 0U,
                 .cutoff_squared = static_cast<float>(cutoff_A * cutoff_A),
