@@ -132,6 +132,7 @@ KneeFit fit_knee(const CurvePoints& points, const KneePrior& prior) {
 
   const double top = likeliest(bends).log_weight;
   std::vector<double> cumulative;
+  cumulative.reserve(bends.size());
   double total = 0;
   for (const BendCandidate& candidate : bends)
     cumulative.push_back(total += std::exp(candidate.log_weight - top));
