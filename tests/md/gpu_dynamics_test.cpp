@@ -6,7 +6,8 @@
 namespace glassforge::test {
 namespace {
 
-GPU_TEST_SUITE(GpuDynamics);
+using GpuDynamics = GpuTest;
+RUN_ON_HOST_AND_CARD(GpuDynamics);
 
 void expect_near_thermo(const md::Thermo& a, const md::Thermo& b, double atom_count) {
   EXPECT_NEAR(a.temperature_K, b.temperature_K, 0.5);

@@ -32,9 +32,8 @@ class GpuTest : public testing::TestWithParam<std::string> {
   }
 };
 
-#define GPU_TEST_SUITE(name)                                          \
-  using name = GpuTest;                                               \
-  INSTANTIATE_TEST_SUITE_P(On, name, testing::Values("host", "card"), \
+#define RUN_ON_HOST_AND_CARD(suite)                                    \
+  INSTANTIATE_TEST_SUITE_P(On, suite, testing::Values("host", "card"), \
                            [](const auto& info) { return info.param; })
 
 /// A quench's, a pull's and a rest's conditions, with a segment of no steps between.

@@ -5,7 +5,8 @@
 namespace glassforge::test {
 namespace {
 
-GPU_TEST_SUITE(GpuForces);
+using GpuForces = GpuTest;
+RUN_ON_HOST_AND_CARD(GpuForces);
 
 TEST_P(GpuForces, HoldInGlassAndMelt) {
   const auto engine = gpu();
