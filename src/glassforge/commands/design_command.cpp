@@ -56,7 +56,7 @@ Result run_design(const Arguments& arguments, const Context& context) {
   Table closest = tabulate("closest", found.closest, true);
   Table front = tabulate("front", found.front, false);
   if (arguments.wants_report()) {
-    result.charts = design_charts(found.closest.empty() ? alloys : closest, front, found.goals);
+    result.charts = design_charts(found.alloys.empty() ? closest : alloys, front, found.goals);
   }
   const auto add_if_wanted = [&](Table table) {
     if (table.rows() > 0 || arguments.text("table") == table.name) {

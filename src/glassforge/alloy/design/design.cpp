@@ -249,7 +249,22 @@ Design rank(Models models, std::span<const Composition> candidates, const Option
   };
   const Spacing spacing =
       choose_spacing(options, options.policy.explore ? kExploringSpacing : 0, 0);
-  return decide({models, options, ~ElementSet(), spacing, {}, gather, context});
+  Design design = decide({models, options, ~ElementSet(), spacing, {}, gather, context});
+  if (design.alloys.size() == options.top) return design;
+
+  // Whoever brings a list wants to know what became of the rest.
+  const Judge judge(models, design.goals, options.policy, ~ElementSet());
+  const Field field = gather(judge);
+  const Field odds = gather(Judge(models, {.bounds = design.goals.bounds}, {}, ~ElementSet()));
+  Indices rest(alloys.size());
+  std::iota(rest.begin(), rest.end(), 0);
+  std::erase_if(rest, [&](std::size_t index) { return field.scores[index].acceptable(); });
+  std::stable_sort(rest.begin(), rest.end(), [&](std::size_t a, std::size_t b) {
+    return odds.scores[a].merits[0] > odds.scores[b].merits[0];
+  });
+  rest.resize(std::min(rest.size(), options.top - design.alloys.size()));
+  design.closest = describe(models, judge, field, rest);
+  return design;
 }
 
 }  // namespace glassforge::alloy::design

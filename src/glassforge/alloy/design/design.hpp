@@ -40,7 +40,8 @@ struct Design {
   Proposals alloys;
   /// With several objectives, the whole Pareto front, of which `alloys` is a spread.
   Proposals front;
-  /// If none meets the request, those that come closest.
+  /// If none meets the request, those that come closest. From rank(), the likeliest of the rest
+  /// fill up the list.
   Proposals closest;
   /// Then also the nearest that does, if there is one beyond the limits on elements and shares.
   std::optional<Proposal> alternative;

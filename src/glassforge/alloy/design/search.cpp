@@ -62,9 +62,11 @@ class Evolution {
       const double progress = static_cast<double>(first) / static_cast<double>(effort_.evaluations);
       const std::size_t goal = std::min(effort_.evaluations, first + brood_);
       context_.monitor->progress("searching", progress);
+      const auto seed = [&] { return random_mix(space_, random_); };
+      if (progress < kSeedingEnd) fill(goal, seed);
       if (progress >= kUnpolishedEnd && generation % 2 == 0) polish(goal);
-      if (progress >= kSeedingEnd && !regions_.empty()) fill(goal, [&] { return child(progress); });
-      fill(goal, [&] { return random_mix(space_, random_); });
+      if (!regions_.empty()) fill(goal, [&] { return child(progress); });
+      fill(goal, seed);
       if (all_.mixes.size() == first) break;
       score_new(all_, judge_, all_.mixes.size() - first, context_);
       select(first);
@@ -90,8 +92,8 @@ class Evolution {
     std::size_t parent = 0;
     if (random_.uniform() < broad_share) {
       parent = draw_ranked(families_[random_.below(families_.size())], 2.5, random_);
-    } else if (!leaders_.empty() && random_.uniform() < 0.3 + 0.5 * progress) {
-      parent = draw_ranked(leaders_, judge_.merit_count() == 1 ? 1.5 : 1, random_);
+    } else if (!leaders_.empty() && random_.uniform() < 0.4 + 0.5 * progress) {
+      parent = draw_ranked(leaders_, judge_.merit_count() == 1 ? 1.5 : 2.5, random_);
     } else {
       parent = draw_ranked(regions_, 3, random_);
     }
@@ -99,6 +101,8 @@ class Evolution {
   }
 
   void polish(std::size_t goal) {
+    // A front has too many members to try every element in each.
+    if (judge_.merit_count() > 1 && space_.elements().size() > kMostComponents) return;
     std::vector<Mix> neighbours;
     for (const std::size_t leader : leaders_) {
       if (all_.mixes.size() >= goal) return;
@@ -172,7 +176,8 @@ class Evolution {
       return static_cast<double>(steps_apart(all_.mixes[a], all_.mixes[b])) / space_.whole();
     };
     if (judge_.merit_count() > 1 && !front_.members().empty()) {
-      // Spread evenly, or the stretch of the front with the most members would get all the effort.
+      // The ends first and then an even spread, or the most crowded stretch would get all the
+      // effort.
       leaders_ = pick_across(front_, judge_.merit_count(), kMostLeaders, {},
                              [](std::size_t, std::size_t) { return 1.0; });
       for (std::size_t extra = 0; extra < kMostLeaders; ++extra) {

@@ -138,7 +138,7 @@ void warn_of_units(const design::Goals& goals, Notes& notes) {
 
 Notes design_notes(const design::Design& found, const design::Options& options) {
   Notes notes;
-  if (!found.closest.empty()) {
+  if (found.alloys.empty() && !found.closest.empty()) {
     explain_failure(found, notes);
   } else if (found.origin && found.origin_is_best) {
     notes.push_back(fmt::format("No alloy within {:g} at% is better than {}.",
