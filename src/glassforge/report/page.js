@@ -158,7 +158,7 @@ function layoutOf(chart, plotWidth) {
   }
   if (hasStyle(chart, "ternary")) {
     const side = (title) => ({ title: { text: plain(title) }, gridcolor: "#e9edf2", linecolor: "#8892a0" });
-    layout.ternary = { sum: 100, aaxis: side(chart.xTitle), baxis: side(chart.yTitle), caxis: side(chart.zTitle) };
+    layout.ternary = { sum: 100, domain: { x: [0.06, 0.94] }, aaxis: side(chart.xTitle), baxis: side(chart.yTitle), caxis: side(chart.zTitle) };
     Object.assign(layout, { height: 480, margin: { l: 50, r: 50, t: 50, b: 56 } });
   }
   return layout;
