@@ -26,6 +26,7 @@ if(glassforge_with_cuda)
 endif()
 
 glassforge_layer(lab USES md analysis LINKS tomlplusplus::tomlplusplus)
+glassforge_embed(lab plasticity_model ${PROJECT_SOURCE_DIR}/models/plasticity.json)
 
 glassforge_layer(report USES core)
 glassforge_embed(report plotly_script ${PLOTLY_SCRIPT})

@@ -54,6 +54,16 @@ std::vector<Option> all_options(const Command& command) {
   return options;
 }
 
+void write_report(const Path& path, const Command& command, const Arguments& arguments,
+                  const Result& result) {
+  write_file(path, report::to_html({.title = "glassforge " + command.name,
+                                    .summary = command.summary,
+                                    .record = report_record(command, arguments),
+                                    .notes = result.notes,
+                                    .charts = result.charts,
+                                    .tables = result.tables}));
+}
+
 Result execute(const Command& command, Values values, Monitor& monitor) {
   const std::vector<Option> options = all_options(command);
   const Arguments arguments(options, std::move(values));
@@ -65,15 +75,7 @@ Result execute(const Command& command, Values values, Monitor& monitor) {
   if (arguments.wants_report()) require_new_file(arguments.path("report"), arguments.overwrite());
 
   Result result = command.run(arguments, context);
-  if (arguments.wants_report()) {
-    write_file(arguments.path("report"),
-               report::to_html({.title = "glassforge " + command.name,
-                                .summary = command.summary,
-                                .record = report_record(command, arguments),
-                                .notes = result.notes,
-                                .charts = result.charts,
-                                .tables = result.tables}));
-  }
+  if (arguments.wants_report()) write_report(arguments.path("report"), command, arguments, result);
   result.tables = chosen_tables(command, arguments, std::move(result.tables));
   return result;
 }

@@ -13,4 +13,8 @@ namespace glassforge::commands {
 std::vector<std::pair<std::string, std::string>> report_record(const Command& command,
                                                                const Arguments& arguments);
 
+/// The page that --report asks for.
+void write_report(const Path& path, const Command& command, const Arguments& arguments,
+                  const Result& result);
+
 }  // namespace glassforge::commands

@@ -63,6 +63,15 @@ Result study_dry_run(const lab::StudyPlan& plan, const Arguments& arguments,
   return {.tables = {samples_for_people(std::move(table))}};
 }
 
+/// Making an engine refuses a missing card, before anything is written.
+void require_gpu(const lab::StudyPlan& plan) {
+  for (const lab::PlannedSample& sample : plan.samples()) {
+    if (sample.potential == nullptr) continue;
+    md::make_engine(*sample.potential, {.device = md::Device::cuda});
+    return;
+  }
+}
+
 void require_empty_queue(const lab::StudyFolder& folder) {
   const lab::SlurmQueue queue = lab::slurm_queue(folder);
   if (queue.jobs.empty()) return;
@@ -126,6 +135,8 @@ Result run_study(const Arguments& arguments, const Context& context) {
   if (dry_run) return study_dry_run({folder.continued(plan.study()), monitor}, arguments, context);
 
   const bool submitting = arguments.given("slurm");
+  const md::Device device = slurm.gpu ? md::Device::cuda : md::Device::cpu;
+  if (slurm.gpu && !submitting) require_gpu(plan);
   // Parts of a study may run side by side, as Slurm's jobs do.
   if (!arguments.has("only") || submitting || arguments.overwrite()) folder.reserve();
   if (submitting) require_empty_queue(folder);
@@ -134,13 +145,13 @@ Result run_study(const Arguments& arguments, const Context& context) {
 
   const lab::SampleList samples = lab::unfinished_samples(plan, folder, chosen_samples(arguments));
   const int cores = submitting ? static_cast<int>(slurm.max_jobs) * slurm.threads : context.threads;
-  state_study_cost(plan, samples, lab::atom_steps_left(samples, folder), cores, monitor);
+  state_study_cost(plan, samples, lab::atom_steps_left(samples, folder), slurm.gpu ? 1 : cores,
+                   monitor);
   if (submitting && !samples.empty()) {
     folder.write_table(plan);
     return submit_study(folder, samples, slurm);
   }
 
-  const md::Device device = slurm.gpu ? md::Device::cuda : md::Device::cpu;
   lab::run_samples(plan, folder, samples,
                    {.engine = {.device = device, .threads = context.threads},
                     .checkpoint_interval_s = arguments.number("checkpoint-seconds"),

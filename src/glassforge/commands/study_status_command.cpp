@@ -60,7 +60,7 @@ Result run_study_status(const Arguments& arguments, const Context& context) {
                    {"running", counts["running"]},
                    {"pending", counts["pending"]},
                    {"failed", counts["failed"]},
-                   {"not_glass", counts["crystallised"] + counts["liquid"]},
+                   {"not_glass", counts["crystallised"] + counts["liquid"] + counts["unknown"]},
                    {"not_covered", counts["not covered"]},
                    {"fraction_done", done_atom_steps / atom_steps}});
   result.tables = {std::move(summary), std::move(samples)};

@@ -17,15 +17,6 @@ nlohmann::json quench_results(const Path& folder) {
   return nlohmann::json::parse(read_file(folder / "quench" / "run.json")).at("results");
 }
 
-void add_structure(SampleRecord& record, const atoms::Frame& glass, double cutoff_A) {
-  for (const auto& [element, fraction] : composition_of(glass)) {
-    record.values[fmt::format("{}_at_percent", element.symbol())] = 100 * fraction;
-  }
-  record.values["coordination_number"] = analysis::coordination(glass, cutoff_A).mean;
-  const analysis::Voronoi cells = analysis::voronoi(glass);
-  record.values["five_fold_symmetry"] = cells.five_fold_symmetry;
-}
-
 }  // namespace
 
 Path sample_record_path(const Path& folder) { return folder / "result.json"; }
@@ -68,6 +59,15 @@ analysis::Curve read_sample_curve(const Path& folder) {
   return curve;
 }
 
+Features structure_features(const atoms::Frame& glass, double cutoff_A) {
+  Features features = {{"coordination_number", analysis::coordination(glass, cutoff_A).mean},
+                       {"five_fold_symmetry", analysis::voronoi(glass).five_fold_symmetry}};
+  for (const auto& [element, fraction] : composition_of(glass)) {
+    features[share_column(element)] = 100 * fraction;
+  }
+  return features;
+}
+
 SampleRecord analyse_sample(const StudySample& sample, const Path& folder) {
   SampleRecord record{.status = quenched_phase(folder)};
   const nlohmann::json quench = quench_results(folder);
@@ -77,20 +77,26 @@ SampleRecord analyse_sample(const StudySample& sample, const Path& folder) {
   }
   if (record.status != "glass") {
     record.note = record.status == "liquid"
-                      ? "It still flows, so it was not pulled; lower temperature_K"
-                      : "It is no glass, so it was not pulled; cool faster";
+                      ? "not pulled, since it still flows; lower temperature_K"
+                  : record.status == "crystallised"
+                      ? "not pulled, since it is no glass; cool faster"
+                      : "not pulled, since it may still flow; raise relax_time_ps";
     return record;
   }
   record.status = "done";
-  add_structure(record, atoms::read_frame(folder / "quench" / "final.data"),
-                sample.coordination_cutoff_A);
+  record.values.merge(structure_features(atoms::read_frame(folder / "quench" / "final.data"),
+                                         sample.coordination_cutoff_A));
 
+  // One window for all samples, so that E can also be measured without the rest of the curve.
   const analysis::CurveResult curve = analysis::analyse_curve(
       read_sample_curve(folder), {.fit_window = analysis::StrainRange{0, sample.elastic_strain}});
   for (const auto& [column, member] : analysis::kCurveProperties) {
     if ((curve.*member).known()) record.values[std::string(column)] = (curve.*member).value;
   }
-  record.note = join(curve.notes, " ");
+  // A periodic sample does not break, and that needs no note.
+  std::vector<std::string> notes = curve.notes;
+  std::erase_if(notes, [](const std::string& note) { return note.starts_with("no fracture"); });
+  record.note = join(notes, "; ");
   return record;
 }
 

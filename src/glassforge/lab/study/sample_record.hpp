@@ -12,13 +12,15 @@
 
 namespace glassforge::lab {
 
+/// By column of samples.csv.
+using Features = std::map<std::string, double, std::less<>>;
+
 struct SampleRecord {
-  /// "done", "failed", or what the quench gave instead of a glass: "crystallised" or "liquid".
+  /// "done", "failed", or the phase that the quench gave instead of a glass.
   std::string status;
   /// Why values are missing.
   std::string note;
-  /// By column of samples.csv.
-  std::map<std::string, double, std::less<>> values;
+  Features values;
 
   bool failed() const { return status == "failed"; }
 };
@@ -27,11 +29,14 @@ Path sample_record_path(const Path& folder);
 std::optional<SampleRecord> read_sample_record(const Path& folder);
 void write_sample_record(const SampleRecord& record, const Path& folder);
 
-/// Of the finished quench: "glass", "crystallised" or "liquid".
+/// Of the finished quench, as name_of() gives it.
 std::string quenched_phase(const Path& folder);
 
 /// Of the finished pull.
 analysis::Curve read_sample_curve(const Path& folder);
+
+/// Composition, coordination number and five-fold symmetry.
+Features structure_features(const atoms::Frame& glass, double cutoff_A);
 
 /// From the files that the finished runs left, so that it needs no dynamics.
 SampleRecord analyse_sample(const StudySample& sample, const Path& folder);

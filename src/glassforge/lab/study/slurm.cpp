@@ -91,6 +91,16 @@ Path find_glassforge_program() {
 
 Path slurm_files(const StudyFolder& folder) { return folder.path() / "slurm"; }
 
+std::string slurm_log_pattern(const StudyFolder& folder) {
+  const std::string place = std::filesystem::canonical(slurm_files(folder));
+  std::string pattern;
+  for (const char letter : place) {
+    if (letter == '\\') refuse("{}: Slurm cannot log to a path with a backslash; rename it", place);
+    pattern.append(letter == '%' ? 2 : 1, letter);
+  }
+  return pattern + "/%A_%a.log";
+}
+
 /// Tells this study's jobs from all others.
 std::string slurm_job_name(const StudyFolder& folder) {
   return "glassforge-" + sha256(std::filesystem::canonical(folder.path()).string()).substr(0, 10);
@@ -156,7 +166,7 @@ std::vector<std::string> sbatch_command(const StudyFolder& folder, const SampleL
       "--requeue",
       fmt::format("--signal=B:USR1@{}", warning_s),
       "--chdir=" + std::filesystem::canonical(slurm_files(folder)).string(),
-      "--output=%A_%a.log",
+      "--output=" + slurm_log_pattern(folder),
       "--open-mode=append"};
   if (!options.partition.empty()) words.push_back("--partition=" + options.partition);
   if (!options.account.empty()) words.push_back("--account=" + options.account);

@@ -167,4 +167,12 @@ std::vector<Element> described_elements(const Study& study) {
   return {elements.begin(), elements.end()};
 }
 
+std::string share_column(Element element) { return fmt::format("{}_at_percent", element.symbol()); }
+
+std::optional<double> share_in_column(const Composition& alloy, std::string_view column) {
+  const std::optional<Element> element = find_element(column.substr(0, column.find('_')));
+  if (!element || column != share_column(*element)) return {};
+  return 100 * alloy.fraction(*element);
+}
+
 }  // namespace glassforge::lab

@@ -13,6 +13,8 @@
 namespace glassforge::lab {
 
 inline constexpr std::size_t kMostStudySamples = 100'000;
+/// The plasticity paper's, for the coordination number.
+inline constexpr double kPaperCutoff_A = 3.7;
 
 /// A value that is fixed, or drawn anew for each sample.
 struct Range {
@@ -51,7 +53,7 @@ struct Study {
   std::optional<Range> settle_time_ps = Range{10};
   std::optional<Range> timestep_fs;
   std::optional<Range> elastic_strain = Range{0.02};
-  std::optional<Range> coordination_cutoff_A = Range{3.7};
+  std::optional<Range> coordination_cutoff_A = Range{kPaperCutoff_A};
 
   std::size_t samples() const;
 };
@@ -75,5 +77,10 @@ std::vector<StudySample> draw_samples(const Study& study);
 
 /// The elements whose shares describe the samples: all but the balance.
 std::vector<Element> described_elements(const Study& study);
+
+/// "Cu_at_percent".
+std::string share_column(Element element);
+/// In at%, if the column is an element's share.
+std::optional<double> share_in_column(const Composition& alloy, std::string_view column);
 
 }  // namespace glassforge::lab

@@ -32,8 +32,7 @@ std::vector<Cell> sample_row(const PlannedSample& sample, const std::vector<std:
   if (potential != nullptr) values["atoms"] = static_cast<double>(sample.quench_cost.atoms);
   const auto value = [&](const std::string& name) {
     if (const auto found = values.find(name); found != values.end()) return found->second;
-    if (!name.ends_with("_at_percent")) return kMissing;
-    return 100 * alloy.fraction(parse_element(name.substr(0, name.find('_'))));
+    return share_in_column(alloy, name).value_or(kMissing);
   };
 
   std::vector<Cell> row = {{"sample", sample.number},
@@ -51,8 +50,10 @@ std::vector<Cell> sample_row(const PlannedSample& sample, const std::vector<std:
                          {"timestep_fs", sample.pull.timestep_fs.value_or(usual_timestep_fs)},
                          {"settle_time_ps", sample.pull.relax_time_ps},
                          {"elastic_strain", sample.elastic_strain},
+                         {"coordination_cutoff_A", sample.coordination_cutoff_A},
                          {"system", alloy.system()},
                          {"potential", potential != nullptr ? potential->name : ""},
+                         {"potential_sha256", potential != nullptr ? potential->checksum : ""},
                          {"note", record.note}});
   return row;
 }
@@ -68,7 +69,6 @@ void add_other_variables(std::vector<Cell>& row, const Study& study, const Study
   add("cool_to_K", study.cool_to_K, sample.quench.cool_to_K);
   add("relax_time_ps", study.relax_time_ps, sample.quench.relax_time_ps);
   add("max_strain", study.max_strain, sample.pull.max_strain);
-  add("coordination_cutoff_A", study.coordination_cutoff_A, sample.coordination_cutoff_A);
 }
 
 Table samples_table(const StudyPlan& plan,
@@ -200,7 +200,7 @@ Table planned_table(const StudyPlan& plan) {
 std::vector<std::string> feature_columns(const Study& study) {
   std::vector<std::string> names;
   for (const Element element : described_elements(study)) {
-    names.push_back(fmt::format("{}_at_percent", element.symbol()));
+    names.push_back(share_column(element));
   }
   names.insert(names.end(),
                {"atoms", "Lx_A", "Ly_A", "Lz_A", "temperature_K", "cooling_rate_K_per_s",

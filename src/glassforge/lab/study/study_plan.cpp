@@ -102,7 +102,8 @@ std::string describe_cost(const SampleList& samples, double atom_steps, int core
   if (atom_steps < kFewestTimedAtomSteps) return text;
   try {
     const double seconds = atom_steps / trial_speed(**largest);
-    text += fmt::format("\nThat is about {} on one core of this machine", format_duration(seconds));
+    text += fmt::format("\nThat is about {} on one core of this machine's CPU",
+                        format_duration(seconds));
     if (cores > 1) text += fmt::format(", or {} on {}", format_duration(seconds / cores), cores);
     return text + '.';
   } catch (const Error& error) {
