@@ -35,7 +35,7 @@ Record run_in_pieces(const atoms::Frame& frame, md::Schedule schedule, std::int6
   return record;
 }
 
-void expect_same_bits(const Record& a, const Record& b) {
+void expect_same_record(const Record& a, const Record& b) {
   EXPECT_TRUE(a.state.frame.positions == b.state.frame.positions);
   EXPECT_TRUE(a.state.frame.velocities == b.state.frame.velocities);
   EXPECT_TRUE(a.state.frame.box == b.state.frame.box);
@@ -46,15 +46,15 @@ TEST(Determinism, BreaksChangeNoBit) {
   const auto schedule = busy_schedule(1100);  // Past a check of the fit.
   const Record unbroken = run_in_pieces(small_melt(), schedule, 1100, {});
   for (const std::int64_t piece : {1, 7, 550, 1000}) {
-    expect_same_bits(unbroken, run_in_pieces(small_melt(), schedule, piece, {}));
+    expect_same_record(unbroken, run_in_pieces(small_melt(), schedule, piece, {}));
   }
 }
 
 TEST(Determinism, BreaksChangeNoBitInDoublePrecision) {
   const auto schedule = busy_schedule(20);
   const md::EngineOptions options{.precision = md::Precision::double_};
-  expect_same_bits(run_in_pieces(small_melt(), schedule, 20, options),
-                   run_in_pieces(small_melt(), schedule, 3, options));
+  expect_same_record(run_in_pieces(small_melt(), schedule, 20, options),
+                     run_in_pieces(small_melt(), schedule, 3, options));
 }
 
 TEST(Determinism, ThreadsChangeNoBit) {
@@ -62,7 +62,7 @@ TEST(Determinism, ThreadsChangeNoBit) {
   const auto schedule = busy_schedule(30);
   const Record alone = run_in_pieces(frame, schedule, 30, {});
   for (const int threads : {2, 5}) {
-    expect_same_bits(alone, run_in_pieces(frame, schedule, 30, {.threads = threads}));
+    expect_same_record(alone, run_in_pieces(frame, schedule, 30, {.threads = threads}));
   }
 }
 
