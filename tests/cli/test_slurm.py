@@ -213,6 +213,26 @@ def test_users_text_stays_text_and_slurms_refusal_is_passed_on(program, cluster)
     assert not list(Path().rglob("made"))
 
 
+def test_under_another_executable_the_jobs_run_the_program_on_the_path(program, cluster):
+    Path("study.toml").write_text(STUDY.replace("{ log = [2e12, 1e16] }", "1e15"))
+    shutil.copy(program.path, "python")
+    submit = [
+        "./python",
+        "study",
+        "run",
+        "study.toml",
+        "--output",
+        "out",
+        "--only",
+        "1",
+        "--slurm",
+        "--sbatch=--hold",
+    ]
+    path = f"{program.path.parent}:{os.environ['PATH']}"
+    subprocess.run(submit, env=os.environ | {"PATH": path}, check=True)
+    assert f"'{program.path}' 'study' 'run'" in Path("out/slurm/job.sh").read_text()
+
+
 def test_without_slurm_the_message_says_so(program, monkeypatch):
     Path("study.toml").write_text(STUDY.replace("{ log = [2e12, 1e16] }", "1e15"))
     monkeypatch.setenv("PATH", "/nowhere")

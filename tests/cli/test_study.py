@@ -24,9 +24,25 @@ temperature_K = [50, 300]
 settle_time_ps = 1
 strain_rate_per_s = 3e10
 """
-PAPER_FEATURES = """Cu_at_percent atoms Lx_A Ly_A Lz_A temperature_K cooling_rate_K_per_s
-coordination_number five_fold_symmetry youngs_modulus_GPa poisson_ratio yield_strength_GPa uts_GPa
-flow_stress_GPa drop_stress_GPa resilience_GJ_m3 toughness_GJ_m3""".split()
+PAPER_FEATURES = [
+    "Cu_at_percent",
+    "atoms",
+    "Lx_A",
+    "Ly_A",
+    "Lz_A",
+    "temperature_K",
+    "cooling_rate_K_per_s",
+    "coordination_number",
+    "five_fold_symmetry",
+    "youngs_modulus_GPa",
+    "poisson_ratio",
+    "yield_strength_GPa",
+    "uts_GPa",
+    "flow_stress_GPa",
+    "drop_stress_GPa",
+    "resilience_GJ_m3",
+    "toughness_GJ_m3",
+]
 RUN = ["study", "run", "study.toml", "--output"]
 
 

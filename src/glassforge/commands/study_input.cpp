@@ -50,6 +50,7 @@ std::vector<std::string> describe_outcomes(const Table& samples) {
     lines.push_back(fmt::format("Sample {} failed: {}", row + 1, samples.at("note").texts[row]));
   }
   std::vector<std::string> parts;
+  parts.reserve(counts.size());
   for (const auto& [status, count] : counts) parts.push_back(fmt::format("{} {}", count, status));
   lines.front() = fmt::format("Samples: {}.", join(parts));
   return lines;

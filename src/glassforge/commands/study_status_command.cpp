@@ -12,6 +12,7 @@ bool note_slurm_queue(const lab::StudyFolder& folder, std::vector<std::string>& 
   try {
     const lab::SlurmQueue queue = lab::slurm_queue(folder);
     std::vector<std::string> parts;
+    parts.reserve(queue.jobs.size());
     for (const auto& [state, count] : queue.jobs)
       parts.push_back(fmt::format("{} {}", count, state));
     if (!parts.empty())
