@@ -43,7 +43,7 @@ class DefaultModel final : public Model {
     const auto positions = domain_.locate(alloys, query, descriptors_.elements());
     for (std::size_t i = 0; i < alloys.size(); ++i) results[i].novelty = positions[i].novelty;
     if (properties_) properties_->predict(alloys, described, query, request, results);
-    if (glass_ && request.glass) glass_->predict(described, query, positions, results);
+    if (glass_ && request.glass) glass_->predict(described, positions, results);
   }
 
  private:

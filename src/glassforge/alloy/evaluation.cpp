@@ -25,8 +25,10 @@ double log_error(const Estimate& estimate, double measured) {
   return std::abs(std::log(estimate.value / measured));
 }
 
-// The mean of the hit rates on the two answers.
-double balanced_accuracy(const ChanceOutcomes& outcomes, double threshold) {
+// The mean of the hit rates on the two answers. For calibrated chances, the threshold that suits it
+// is the share of yes.
+double balanced_accuracy(const ChanceOutcomes& outcomes) {
+  const double threshold = learn::mean(outcomes.happened);
   std::array<double, 2> hits{};
   std::array<double, 2> counts{};
   for (std::size_t i = 0; i < outcomes.chances.size(); ++i) {
@@ -180,7 +182,7 @@ Table chance_table(std::span<const ChanceOutcomes> outcomes) {
     table.add_row({{"chance", one.name},
                    {"rows", one.chances.size()},
                    {"brier", std::pow(learn::root_mean_square_error(one.happened, one.chances), 2)},
-                   {"balanced_accuracy", balanced_accuracy(one, 0.5)},
+                   {"balanced_accuracy", balanced_accuracy(one)},
                    {"calibration_error", gap / one.chances.size()}});
   }
   for (Column& column : table.columns) column.digits = 3;

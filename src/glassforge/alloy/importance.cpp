@@ -83,8 +83,7 @@ std::vector<double> predict_from_moments(const Measurements& rows, const learn::
   std::vector<float> noise(targets.size(), settings.noise_variance);
   const learn::KernelRegression regression({inputs, targets, clusters, settings}, every, noise);
   std::vector<double> predicted;
-  for (const auto& estimate :
-       regression.predict(learn::KernelQuery(all.select(split.test)), false)) {
+  for (const auto& estimate : regression.predict(learn::KernelQuery(all.select(split.test)))) {
     predicted.push_back(std::exp(mean + spread * estimate.mean));
   }
   return predicted;

@@ -8,7 +8,8 @@
 namespace glassforge::learn {
 namespace {
 
-constexpr double kCoverage = 0.9;
+// Above 0.9, since held-out errors flatter a little: settings and outliers are chosen on all rows.
+constexpr double kCoverage = 0.92;
 
 // A compass search, which suits a few parameters and a loss with corners.
 template <typename Parameters, typename Loss>
@@ -47,7 +48,7 @@ double conformal_factor(std::span<const HeldOutError> errors, const IntervalRule
   std::sort(scores.begin(), scores.end());
   const auto rank = static_cast<std::size_t>(std::ceil(kCoverage * (scores.size() + 1.0)));
   if (rank <= scores.size()) return std::max(scores[rank - 1], 1e-3);
-  // Fewer than nine errors cannot vouch for 90%, and may only widen the interval.
+  // So few errors cannot vouch for that coverage, and may only widen the interval.
   return 1.5 * std::max(scores.empty() ? 0 : scores.back(), 1.0);
 }
 

@@ -28,7 +28,7 @@ struct IntervalRule {
 /// `prior` where the errors say little, then scaled to cover 90% of new errors (split conformal).
 IntervalRule fit_interval_rule(std::span<const HeldOutError> errors, const IntervalRule& prior);
 
-using LogisticTerms = std::array<double, 6>;
+using LogisticTerms = std::array<double, 4>;
 
 struct HeldOutOutcome {
   LogisticTerms terms;

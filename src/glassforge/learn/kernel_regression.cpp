@@ -203,8 +203,7 @@ void KernelRegression::expand(const KernelQuery& query, std::size_t first,
   }
 }
 
-std::vector<KernelEstimate> KernelRegression::predict(const KernelQuery& query,
-                                                      bool with_variance) const {
+std::vector<KernelEstimate> KernelRegression::predict(const KernelQuery& query) const {
   thread_local FloatMatrix basis;
   thread_local FloatMatrix spread;
   std::vector<KernelEstimate> results(query.linear.rows());
@@ -213,7 +212,6 @@ std::vector<KernelEstimate> KernelRegression::predict(const KernelQuery& query,
     const std::span<KernelEstimate> chunk = std::span(results).subspan(first, count);
     expand(query, first, chunk, basis);
     for (std::size_t i = 0; i < count; ++i) chunk[i].mean = dot(basis.row(i), weights_.row(0));
-    if (!with_variance) continue;
     spread.reshape(count, trend_root_.columns());
     multiply_upper(basis.block(), trend_root_, spread.block());
     for (std::size_t i = 0; i < count; ++i) {

@@ -37,13 +37,13 @@ struct KernelQuery {
 
 /// Variances, and the factors on squared distances.
 struct KernelSettings {
-  float smooth_variance = 0.25F;
-  float smooth_scale = 0.04F;
-  float rough_variance = 0.04F;
-  float rough_scale = 4;
-  float trend_variance = 0.001F;  ///< Of a slope along one column of `smooth`.
+  float smooth_variance = 0.2F;
+  float smooth_scale = 0.03F;
+  float rough_variance = 0.03F;
+  float rough_scale = 2;
+  float trend_variance = 0.0028F;  ///< Of a slope along one column of `smooth`.
   float linear_variance = 0.1F;
-  float noise_variance = 0.01F;
+  float noise_variance = 0.006F;
 
   /// Rounds off the exponential's cusp, so that slopes stay bounded.
   static constexpr float kRoughFloor = 1e-3F;
@@ -61,7 +61,8 @@ constexpr float student_noise(float typical, float expected_square) {
   return (3 * typical + expected_square) / 4;
 }
 
-/// Maximises the marginal likelihood of up to 700 of the rows, under a weak prior at the defaults.
+/// Maximises the marginal likelihood of up to 700 of the rows, under a prior that holds the length
+/// scales, and the ratios of the terms, near the defaults.
 KernelSettings tune_kernel(const KernelInputs& inputs, std::span<const float> targets,
                            Random random);
 
@@ -97,7 +98,7 @@ class KernelRegression {
 
   const KernelSettings& settings() const { return settings_; }
 
-  std::vector<KernelEstimate> predict(const KernelQuery& query, bool with_variance = true) const;
+  std::vector<KernelEstimate> predict(const KernelQuery& query) const;
 
  private:
   /// The linear columns, then the kernel at each landmark, for some of the query's rows.

@@ -32,6 +32,22 @@ float inner_product(const FloatMatrix& first, const FloatMatrix& second) {
   return static_cast<float>(sum);
 }
 
+// Adam on the logarithm of one setting.
+class LogClimber {
+ public:
+  float factor(int step, float slope) {
+    mean_ += 0.3 * (slope - mean_);
+    square_ += 0.1 * (slope * slope - square_);
+    const double rate = 0.4 * (1 - 0.8 * step / kTuningSteps);
+    const double size = std::sqrt(square_ / (1 - std::pow(0.9, step)) + 1e-6);
+    return static_cast<float>(std::exp(rate * mean_ / (1 - std::pow(0.7, step)) / size));
+  }
+
+ private:
+  double mean_ = 0;
+  double square_ = 0;
+};
+
 // The exact Gaussian process of a few hundred rows.
 class MarginalLikelihood {
  public:
@@ -120,23 +136,29 @@ KernelSettings tune_kernel(const KernelInputs& inputs, std::span<const float> ta
   rows.resize(std::min(rows.size(), kTuningRows));
   MarginalLikelihood likelihood(inputs.select(rows), values_at(targets, rows));
 
-  // Adam on the logarithms.
-  constexpr float kPriorSpread = 2.5F;
-  const KernelSettings start;
+  // A few hundred rows with outliers leave seven settings loose. Only the noise and the common
+  // size of the four terms are free.
+  constexpr float kPriorSpread = 0.8F;
+  const KernelSettings usual;
   KernelSettings settings;
-  std::array<float, kKernelSettings.size()> mean{};
-  std::array<float, kKernelSettings.size()> square{};
+  float common = 1;
+  LogClimber common_climber;
+  std::array<LogClimber, kKernelSettings.size()> climbers;
   for (int step = 1; step <= kTuningSteps; ++step) {
     const KernelSettings slopes = likelihood.slopes(settings, step > 3);
-    const float rate = 0.45F * (1 - 0.7F * static_cast<float>(step) / kTuningSteps);
+    const float growth = common_climber.factor(
+        step, slopes.smooth_variance + slopes.rough_variance + slopes.trend_variance +
+                  slopes.linear_variance - 0.2F * std::log(common));
+    common *= growth;
     for (std::size_t i = 0; i < kKernelSettings.size(); ++i) {
       const auto field = kKernelSettings[i];
-      const float strayed = std::log(settings.*field / start.*field);
-      const float slope = slopes.*field / 2 - strayed / (kPriorSpread * kPriorSpread);
-      mean[i] += 0.3F * (slope - mean[i]);
-      square[i] += 0.1F * (slope * slope - square[i]);
-      const double size = std::sqrt(square[i] / (1 - std::pow(0.9, step)) + 1e-6);
-      settings.*field *= std::exp(rate * mean[i] / (1 - std::pow(0.7, step)) / size);
+      const bool is_noise = field == &KernelSettings::noise_variance;
+      const bool is_term = !is_noise && field != &KernelSettings::smooth_scale &&
+                           field != &KernelSettings::rough_scale;
+      if (is_term) settings.*field *= growth;
+      const float strayed = std::log(settings.*field / usual.*field / (is_term ? common : 1));
+      const float pull = is_noise ? 0.2F : 2 / (kPriorSpread * kPriorSpread);
+      settings.*field *= climbers[i].factor(step, slopes.*field - pull * strayed);
     }
   }
   settings.noise_variance += kLeastNoise;

@@ -57,7 +57,7 @@ class Network::Trainer {
     }
     for (std::size_t i = 0; i < options.batch; ++i) ones_(i, 0) = 1;
     activity_[0].reshape(options.batch, network.inputs());
-    transpose(options.coupling.block(), coupling_back_);
+    transpose(network.coupling_.block(), coupling_back_);
   }
 
   void step(const Examples& examples, std::span<const std::size_t> batch, std::size_t number) {
@@ -67,9 +67,9 @@ class Network::Trainer {
       add_scaled(input, noise_.row(0).subspan(random_.below(kNoisePool)), 1);
     }
     forward();
-    if (options_.coupling.rows() > 0) multiply_in_place(errors_, options_.coupling, scratch_);
+    if (network_.coupling_.rows() > 0) multiply_in_place(errors_, network_.coupling_, scratch_);
     differentiate_loss(examples, batch);
-    if (options_.coupling.rows() > 0) multiply_in_place(errors_, coupling_back_, scratch_);
+    if (network_.coupling_.rows() > 0) multiply_in_place(errors_, coupling_back_, scratch_);
     backward(static_cast<float>(number));
   }
 
@@ -137,9 +137,9 @@ class Network::Trainer {
   FloatMatrix coupling_back_;
 };
 
-Network::Network(const Examples& examples, std::span<const std::size_t> rows,
-                 const NetworkOptions& options, Random random, Monitor& monitor)
-    : shortcut_(examples.inputs.columns(), examples.targets.columns()) {
+Network::Network(const Examples& examples, const NetworkOptions& options, Random random)
+    : shortcut_(examples.inputs.columns(), examples.targets.columns()),
+      coupling_(options.coupling) {
   for (std::size_t i = 0; i <= options.hidden_layers; ++i) {
     const bool last = i == options.hidden_layers;
     const std::size_t from = i == 0 ? inputs() : options.width;
@@ -147,7 +147,10 @@ Network::Network(const Examples& examples, std::span<const std::size_t> rows,
     const double spread = (last ? 0.1 : 1) / std::sqrt(from);
     layers_.push_back({normal_matrix(from, to, spread, random), FloatMatrix(1, to)});
   }
+}
 
+void Network::train(const Examples& examples, std::span<const std::size_t> rows,
+                    const NetworkOptions& options, Random random, Monitor& monitor) {
   Trainer trainer(*this, options, random);
   std::vector<std::size_t> waiting;
   std::vector<std::size_t> batch(options.batch);
@@ -163,15 +166,10 @@ Network::Network(const Examples& examples, std::span<const std::size_t> rows,
     }
     trainer.step(examples, batch, step);
   }
-
-  if (options.coupling.rows() == 0) return;
-  FloatMatrix scratch;
-  for (FloatMatrix* last : {&layers_.back().weights, &layers_.back().bias, &shortcut_}) {
-    multiply_in_place(*last, options.coupling, scratch);
-  }
 }
 
-Network::Network(ArchiveReader& archive) : shortcut_(archive.matrix()) {
+Network::Network(ArchiveReader& archive)
+    : shortcut_(archive.matrix()), coupling_(archive.matrix()) {
   std::size_t width = inputs();
   for (std::size_t left = archive.count(); left > 0; --left) {
     Layer layer{archive.matrix(), archive.matrix()};
@@ -181,10 +179,13 @@ Network::Network(ArchiveReader& archive) : shortcut_(archive.matrix()) {
     layers_.push_back(std::move(layer));
   }
   archive.expect(!layers_.empty() && width == outputs());
+  archive.expect(coupling_.rows() == 0 ||
+                 (coupling_.rows() == width && coupling_.columns() == width));
 }
 
 void Network::write(ArchiveWriter& archive) const {
   archive.matrix(shortcut_);
+  archive.matrix(coupling_);
   archive.count(layers_.size());
   for (const Layer& layer : layers_) {
     archive.matrix(layer.weights);
@@ -202,6 +203,7 @@ void Network::predict(const FloatMatrix& inputs, FloatMatrix& outputs) const {
   }
   affine(entering->block(), layers_.back().weights, layers_.back().bias, outputs);
   multiply(inputs.block(), shortcut_.block(), outputs.block(), Update::add);
+  if (coupling_.rows() > 0) multiply_in_place(outputs, coupling_, hidden[0]);
 }
 
 std::vector<Network> read_networks(ArchiveReader& archive, std::size_t inputs,

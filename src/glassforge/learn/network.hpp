@@ -40,14 +40,17 @@ struct Examples {
 /// A smooth multilayer perceptron beside a linear map, with several outputs.
 class Network {
  public:
-  /// Trains by AdamW on `rows` of the examples; a row listed twice is drawn twice as often.
-  Network(const Examples& examples, std::span<const std::size_t> rows,
-          const NetworkOptions& options, Random random, Monitor& monitor);
+  /// With random weights, in the shape of the examples.
+  Network(const Examples& examples, const NetworkOptions& options, Random random);
   explicit Network(ArchiveReader& archive);
   void write(ArchiveWriter& archive) const;
 
   std::size_t inputs() const { return shortcut_.rows(); }
   std::size_t outputs() const { return shortcut_.columns(); }
+
+  /// Goes on from the present weights by AdamW; a row listed twice is drawn twice as often.
+  void train(const Examples& examples, std::span<const std::size_t> rows,
+             const NetworkOptions& options, Random random, Monitor& monitor);
 
   void predict(const FloatMatrix& inputs, FloatMatrix& outputs) const;
 
@@ -61,6 +64,7 @@ class Network {
 
   std::vector<Layer> layers_;
   FloatMatrix shortcut_;
+  FloatMatrix coupling_;
 };
 
 /// One network or more, all with the given numbers of inputs and outputs.

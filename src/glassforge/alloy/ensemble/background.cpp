@@ -70,7 +70,7 @@ bool forms_solid_solution(const Composition& alloy) {
       }
     }
   }
-  return std::sqrt(mismatch_square) < 0.055 && enthalpy_kJ_mol > -14;
+  return std::sqrt(mismatch_square) < 0.06 && enthalpy_kJ_mol > -14;
 }
 
 Composition nearest_ternary(const Composition& alloy) {

@@ -55,12 +55,12 @@ FloatMatrix column_moments(const FloatMatrix& values) {
 }  // namespace
 
 void fade_traces(const Composition& alloy, std::vector<Component>& shares) {
-  constexpr double kTrace = 0.004;
+  constexpr double kTrace = 0.003;
   shares.assign(alloy.begin(), alloy.end());
   double total = 0;
   for (Component& part : shares) {
-    const double square = part.fraction * part.fraction;
-    part.fraction *= square / (square + kTrace * kTrace);
+    const double square = part.fraction * part.fraction / (kTrace * kTrace);
+    part.fraction *= square * square / (square * square + 1);
     total += part.fraction;
   }
   for (Component& part : shares) part.fraction /= total;
@@ -106,7 +106,7 @@ void Descriptors::fit_scales(std::span<const Composition> alloys) {
 }
 
 Descriptions Descriptors::describe(std::span<const Composition> alloys) const {
-  constexpr float kRootShareWeight = 2;
+  constexpr float kRootShareWeight = 2.5F;
   const std::size_t known = elements_.size();
   Descriptions result{{FloatMatrix(alloys.size(), kPhysicalDescriptors),
                        FloatMatrix(alloys.size(), known + 1), FloatMatrix(alloys.size(), known)},

@@ -13,8 +13,8 @@
 
 namespace glassforge::alloy {
 
-/// Replaces `shares` with the alloy's, after fading out traces: a share of 0.1 at% counts as 0.006,
-/// and one of 2 at% as 1.9. The data cannot tell what a trace does, and a search would exploit it.
+/// Replaces `shares` with the alloy's, after fading out traces: a share of 0.1 at% counts as 0.001,
+/// and one of 1 at% as 0.99. The data cannot tell what a trace does, and a search would exploit it.
 void fade_traces(const Composition& alloy, std::vector<Component>& shares);
 
 /// A row an alloy.

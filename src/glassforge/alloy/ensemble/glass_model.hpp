@@ -9,12 +9,13 @@
 #include "glassforge/alloy/prediction.hpp"
 #include "glassforge/learn/calibration.hpp"
 #include "glassforge/learn/network.hpp"
+#include "glassforge/learn/soft_forest.hpp"
 
 namespace glassforge::alloy {
 
 /// Glass formation as two questions: does the alloy form a ribbon, and if so, does it cast in bulk?
-/// Networks draw sharp borders where the data is dense and a Gaussian process is the safer far from
-/// it, so a logistic rule fitted to held-out rows weighs them by the distance from the data.
+/// Networks draw sharp borders where the data is dense, and a forest is the safer far from it. They
+/// are blended by the distance from the data, and calibrated on held-out rows.
 class GlassModel {
  public:
   static constexpr int kFolds = 6;
@@ -25,14 +26,14 @@ class GlassModel {
   GlassModel(learn::ArchiveReader& archive, const Descriptions& like);
   void write(learn::ArchiveWriter& archive) const;
 
-  void predict(const Descriptions& described, const learn::KernelQuery& query,
-               std::span<const DomainMap::Position> positions, std::span<Prediction> results) const;
+  void predict(const Descriptions& described, std::span<const DomainMap::Position> positions,
+               std::span<Prediction> results) const;
 
  private:
   enum : std::size_t { kRibbon, kBulk, kQuestions };
 
   struct Question {
-    learn::KernelRegression kernel;
+    std::vector<learn::SoftTree> forest;
     learn::LogisticRule rule;
   };
 
@@ -40,7 +41,7 @@ class GlassModel {
 
   GlassModel() = default;
 
-  static learn::LogisticTerms terms(double network_chance, double kernel_mean, double distance);
+  static learn::LogisticTerms terms(double network_chance, double forest_chance, double distance);
 
   std::vector<learn::Network> networks_;
   /// Without an answer to the first, the second is about every alloy, and p_glass is missing.

@@ -10,15 +10,7 @@ namespace {
 // For each question, the chance that the answer is yes, or kMissing.
 using GlassAnswers = std::array<double, 2>;
 
-// Targets are -1 and 1, whose scatter says little about length scales: these are fixed.
-constexpr learn::KernelSettings kGlassKernel = {.smooth_variance = 2.5F,
-                                                .smooth_scale = 0.27F,
-                                                .rough_variance = 1.2F,
-                                                .rough_scale = 4,
-                                                .trend_variance = 0.002F,
-                                                .linear_variance = 0.1F,
-                                                .noise_variance = 0.3F};
-constexpr learn::LogisticRule kUsualGlassRule = {{0, 0.6, 0.5, 0, 0.2, 0.7}};
+constexpr learn::LogisticRule kUsualGlassRule = {{0, 1, 0, 0.8}};
 constexpr float kBackgroundWeight = 0.3F;
 
 GlassAnswers answers_of(const Measurement& row) {
@@ -62,9 +54,11 @@ class GlassModel::Trainer {
     add_background();
     described_ = training_.descriptors.describe(alloys_);
     GlassModel model;
-    model.networks_ = train_networks();
+    auto [networks, held_out] = train_networks();
+    model.networks_ = std::move(networks);
+    apply_sigmoid(held_out);
     for (std::size_t k = 0; k < kQuestions; ++k) {
-      if (asked_[k]) model.questions_[k] = train_question(k, model.networks_);
+      if (asked_[k]) model.questions_[k] = train_question(k, held_out);
     }
     return model;
   }
@@ -90,43 +84,39 @@ class GlassModel::Trainer {
     return row < training_.rows.size() ? 1 : kBackgroundWeight;
   }
 
-  // What a kernel regression of some rows needs.
-  struct KernelProblem {
-    KernelProblem(const Trainer& trainer, const Descriptions& described, std::size_t question,
-                  const learn::Rows& rows, std::size_t landmarks)
-        : inputs(described.kernel.select(rows)),
-          clusters(kernel_clusters(inputs, kGlassKernel, landmarks)) {
-      for (const std::size_t row : rows) {
-        targets.push_back(static_cast<float>(2 * trainer.answers_[row][question] - 1));
-        noise.push_back(kGlassKernel.noise_variance / trainer.weight(row));
-      }
+  // Trees for one question, grown on some of the rows that answer it.
+  std::vector<learn::SoftTree> grow(const Descriptions& described, std::size_t question,
+                                    const learn::Rows& rows, std::size_t trees,
+                                    std::size_t stream) const {
+    learn::FloatMatrix inputs;
+    transpose(described.kernel.smooth.block(), inputs);
+    std::vector<float> targets(inputs.columns());
+    std::vector<float> weights(inputs.columns());
+    for (const std::size_t row : rows) {
+      targets[row] = static_cast<float>(answers_[row][question]);
+      weights[row] = weight(row);
     }
-    learn::KernelRegression fit(const learn::Rows& rows) {
-      return {{inputs, targets, clusters, kGlassKernel}, rows, noise};
+    std::vector<learn::SoftTree> forest;
+    for (std::size_t tree = 0; tree < trees; ++tree) {
+      forest.emplace_back(learn::SoftTree::Data{inputs, targets, weights}, rows,
+                          Random(training_.context.seed, "glass tree", 1000 * stream + tree));
     }
-
-    learn::KernelInputs inputs;
-    learn::Clusters clusters;
-    std::vector<float> targets;
-    std::vector<float> noise;
-  };
+    return forest;
+  }
 
   // Binaries and ternaries were mapped with their failures. A random alloy of many elements is
   // labelled as they would label the ternary that is most like it.
   std::vector<GlassAnswers> answers_from_ternaries(std::span<const Composition> alloys) const {
     std::vector<Composition> ternaries;
     for (const Composition& alloy : alloys) ternaries.push_back(nearest_ternary(alloy));
-    const learn::KernelQuery query(training_.descriptors.describe(ternaries).kernel);
+    const learn::FloatMatrix points = training_.descriptors.describe(ternaries).kernel.smooth;
     std::vector<GlassAnswers> result(alloys.size(), {kMissing, kMissing});
     training_.run(kQuestions, 0, 0.05, [&](std::size_t k) {
       if (!is_open(k, true)) return;
-      const learn::Rows rows = answered(k, true);
-      const auto estimates = KernelProblem(*this, training_.described, k, rows, 512)
-                                 .fit(learn::all_rows(rows.size()))
-                                 .predict(query, false);
+      const std::vector<float> chances =
+          predict_forest(grow(training_.described, k, answered(k, true), 30, kFolds + 1), points);
       for (std::size_t i = 0; i < alloys.size(); ++i) {
-        result[i][k] = std::clamp((estimates[i].mean + 1.0) / 2, 0.0, 1.0);
-        if (forms_solid_solution(alloys[i])) result[i][k] = 0;
+        result[i][k] = forms_solid_solution(alloys[i]) ? 0 : chances[i];
       }
     });
     return result;
@@ -138,7 +128,7 @@ class GlassModel::Trainer {
     std::vector<Composition> added =
         source.many_element_alloys(std::min<std::size_t>(labelled / 5, 3000));
     std::vector<GlassAnswers> answers = answers_from_ternaries(added);
-    for (Composition& alloy : source.solid_solutions(std::min<std::size_t>(labelled / 8, 2000))) {
+    for (Composition& alloy : source.solid_solutions(std::min<std::size_t>(labelled / 6, 2000))) {
       added.push_back(std::move(alloy));
       answers.push_back({0, 0});
     }
@@ -156,61 +146,51 @@ class GlassModel::Trainer {
     }
   }
 
-  std::vector<learn::Network> train_networks() const {
+  TrainingSet::FoldNetworks train_networks() const {
     learn::Examples examples{described_.network, learn::FloatMatrix(alloys_.size(), kQuestions),
                              learn::FloatMatrix(alloys_.size(), kQuestions)};
-    learn::Rows labelled;
+    std::size_t labelled = 0;
     for (std::size_t row = 0; row < alloys_.size(); ++row) {
       for (std::size_t k = 0; k < kQuestions; ++k) {
         if (!asked_[k] || std::isnan(answers_[row][k])) continue;
         examples.targets(row, k) = static_cast<float>(answers_[row][k]);
         examples.weights(row, k) = weight(row) * (k == kBulk ? 0.5F : 1);
-        if (labelled.empty() || labelled.back() != row) labelled.push_back(row);
       }
+      labelled += learn::largest(examples.weights.row(row)) > 0;
     }
     const learn::NetworkOptions options{
         .loss = learn::NetworkOptions::Loss::logistic,
-        .width = labelled.size() < 200 ? 32U : 96U,
+        .width = labelled < 200 ? 32U : 96U,
         .batch = 126,
-        .steps = std::clamp<std::size_t>(labelled.size(), 400, 20000),
-        .rate = 0.008F,
-        .weight_decay = 0.06F,
+        .steps = std::clamp<std::size_t>(labelled * 3 / 4, 400, 15000),
+        .rate = 0.006F,
+        .weight_decay = 0.08F,
         .input_noise = 0.05F};
-    std::vector<std::optional<learn::Network>> trained(kFolds);
-    training_.run(kFolds, 0.05, 0.75, [&](std::size_t fold) {
-      trained[fold].emplace(examples, training_.network_rows(labelled, folds_, fold), options,
-                            Random(training_.context.seed, "glass network", fold),
-                            *training_.context.monitor);
-    });
-    std::vector<learn::Network> networks;
-    for (auto& network : trained) networks.push_back(std::move(network.value()));
-    return networks;
+    return training_.train_networks(examples, folds_, options, 0.05, 0.85);
   }
 
-  Question train_question(std::size_t k, std::span<const learn::Network> networks) const {
+  Question train_question(std::size_t k, const learn::FloatMatrix& chances) const {
     const learn::Rows rows = answered(k, false);
-    KernelProblem problem(*this, described_, k, rows, k == kRibbon ? 768 : 384);
     const std::vector<int> fold_of = learn::take(folds_, rows);
-    std::optional<learn::KernelRegression> kernel;
+    const std::size_t trees = k == kRibbon ? 56 : 16;
+    Question question;
     std::vector<learn::HeldOutOutcome> outcomes(rows.size(), {.weight = 0});
-    const double start = k == kRibbon ? 0.75 : 0.93;
-    // No row is in the last fold, which so gives the fit to all of them.
-    training_.run(kFolds + 1, start, k == kRibbon ? 0.93 : 1, [&](std::size_t fold) {
-      const learn::Split split = learn::split_at(fold_of, static_cast<int>(fold));
-      if (fold == kFolds) kernel = problem.fit(split.train);
-      if (split.test.empty() || split.train.empty()) return;
-      const auto local = problem.fit(split.train)
-                             .predict(learn::KernelQuery(problem.inputs.select(split.test)), false);
-      const learn::Rows held = learn::take(rows, split.test);
-      learn::FloatMatrix chances;
-      networks[fold].predict(select_rows(described_.network, held), chances);
-      apply_sigmoid(chances);
-      for (std::size_t i = 0; i < held.size(); ++i) {
-        outcomes[split.test[i]] = {terms(chances(i, k), local[i].mean, distances_[held[i]]),
-                                   answers_[held[i]][k], weight(held[i])};
-      }
-    });
-    return {std::move(kernel.value()), fit_logistic_rule(outcomes, kUsualGlassRule)};
+    // No row is in the last fold, which so gives the forest of all of them.
+    training_.run(
+        kFolds + 1, k == kRibbon ? 0.85 : 0.95, k == kRibbon ? 0.95 : 1, [&](std::size_t fold) {
+          const learn::Split split = learn::split_at(fold_of, static_cast<int>(fold));
+          if (split.train.empty()) return;
+          auto forest = grow(described_, k, learn::take(rows, split.train), trees, fold);
+          const learn::Rows held = learn::take(rows, split.test);
+          const auto local = predict_forest(forest, select_rows(described_.kernel.smooth, held));
+          for (std::size_t i = 0; i < held.size(); ++i) {
+            outcomes[split.test[i]] = {terms(chances(held[i], k), local[i], distances_[held[i]]),
+                                       answers_[held[i]][k], weight(held[i])};
+          }
+          if (fold == kFolds) question.forest = std::move(forest);
+        });
+    question.rule = fit_logistic_rule(outcomes, kUsualGlassRule);
+    return question;
   }
 
   const TrainingSet& training_;

@@ -53,7 +53,9 @@ void fill_traits(const ElementData& element, std::span<float> row) {
   row[trait::f_electrons] = element.f_electrons;
   row[trait::magnetic_moment] = moment_of(element.symbol);
   row[trait::mass] = element.mass_amu;
-  row[trait::volume] = element.miedema_volume_cm3;
+  // Among metals, a non-metal takes far less room than in its own open structure.
+  const bool open = element.group >= 14 || element.symbol == "H";
+  row[trait::volume] = open ? element.miedema_volume_cm3 : element.molar_volume_cm3;
   row[trait::bulk_modulus] = bulk;
   row[trait::shear_modulus] = shear;
 }
@@ -74,7 +76,7 @@ float freezing_point(float melting_point, float share, float partial_enthalpy_kJ
   constexpr float kFusionEntropy = 9.5F;
   constexpr float kGasConstant = 8.314F;
   const float lowered = melting_point + 300 * partial_enthalpy_kJ_mol / kFusionEntropy;
-  return std::max(lowered, melting_point / 10) /
+  return std::clamp(lowered, melting_point / 10, melting_point) /
          (1 - std::log(share + 1e-9F) * kGasConstant / kFusionEntropy);
 }
 
@@ -111,7 +113,7 @@ PairSums sum_pairs(std::span<const Component> shares, const learn::FloatMatrix& 
     const auto share = static_cast<float>(shares[i].fraction);
     const float point = freezing_point(traits(shares[i].element.index(), trait::melting_point),
                                        share, partial[i] - sums.enthalpy);
-    const float weight = share * std::exp(point / 150);
+    const float weight = share * share / (share + 0.1F) * std::exp(point / 400);
     weights += weight;
     sums.liquidus += weight * point;
   }
@@ -180,7 +182,7 @@ float describe_physically(std::span<const Component> shares, const learn::FloatM
   }
   const PairSums pairs = sum_pairs(shares, traits, enthalpies);
   const float mismatch_square =
-      variance[trait::radius] / (mean[trait::radius] * mean[trait::radius]) + 1e-4F;
+      variance[trait::radius] / (mean[trait::radius] * mean[trait::radius]) + 4e-4F;
   constexpr float kKJPerMolPerEV = 96.5F;
 
   float* next = descriptors.data();
@@ -194,13 +196,13 @@ float describe_physically(std::span<const Component> shares, const learn::FloatM
   // The constants under the roots bound their slopes at zero.
   for (const float value :
        {pairs.enthalpy, pairs.enthalpy / (mean[trait::melting_point] + 100), pairs.contact_enthalpy,
-        pairs.contraction, std::sqrt(pairs.enthalpy_square + 4), std::sqrt(pairs.repulsion + 0.1F),
-        std::sqrt(mismatch_square), size_skew / (mismatch_square + 0.003F)}) {
+        pairs.contraction, std::sqrt(pairs.enthalpy_square + 16), std::sqrt(pairs.repulsion + 0.5F),
+        std::sqrt(mismatch_square), size_skew / (mismatch_square + 0.02F)}) {
     *next++ = value;
   }
   next = std::copy_n(mean.data(), trait::kWithMean, next);
   for (std::size_t j = 0; j < variance.size(); ++j) {
-    *next++ = std::sqrt(variance[j] + 0.01F * traits(kElementCount, j));
+    *next++ = std::sqrt(variance[j] + 0.03F * traits(kElementCount, j));
   }
   assert(next == descriptors.data() + kPhysicalDescriptors);
   return mean[trait::volume];

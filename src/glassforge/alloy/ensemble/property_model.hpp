@@ -14,7 +14,7 @@ namespace glassforge::alloy {
 
 /// The ten properties. Networks that learn them all at once carry what one property says of
 /// another, and a Gaussian process for each follows its nearby measurements; the two are blended.
-/// Each network leaves out one fold, which gives held-out errors for the intervals at no cost.
+/// The intervals are calibrated on held-out errors.
 class PropertyModel {
  public:
   /// Nothing if no property has enough values.
@@ -46,8 +46,9 @@ class PropertyModel {
 
   PropertyModel() = default;
 
-  void train_networks(const TrainingSet& training, std::span<const int> folds);
-  /// `held_out` has each row's outputs from the network that did not see it.
+  /// Returns each row's outputs from a network that had not seen it.
+  learn::FloatMatrix train_networks(const TrainingSet& training, std::span<const int> folds);
+
   Part train_part(const TrainingSet& training, Property property, std::span<const int> folds,
                   const learn::FloatMatrix& outputs, const learn::FloatMatrix& held_out) const;
 

@@ -12,9 +12,6 @@ namespace {
 
 constexpr int kPropertyFolds = 8;
 
-// The usual share of the Gaussian process in the blend, and how many rows that belief is worth.
-constexpr double kUsualKernelShare = 0.55;
-constexpr double kUsualShareRows = 40;
 constexpr learn::IntervalRule kUsualInterval = {{4, 3, 2, 2, 1}};
 
 learn::Rows rows_with(std::span<const Measurement> rows, Property property) {
@@ -69,9 +66,11 @@ double best_kernel_share(std::span<const HeldOutRow> rows, double centre, double
     }
     if (sum < least) std::tie(least, best) = std::pair(sum, step / 20.0);
   }
+  // The best share is noisy, so it is held near the usual one: about half, and more in a small
+  // table. It is also too high, as the mean of the networks beats the one that was held out.
   const auto count = static_cast<double>(rows.size());
-  // The mean of the networks is better than the single one that these rows were held out from.
-  return (count * 0.9 * best + kUsualShareRows * kUsualKernelShare) / (count + kUsualShareRows);
+  const double usual = 0.5 + 25 / (count + 55);
+  return (count * 0.85 * best + 200 * usual) / (count + 200);
 }
 
 }  // namespace
@@ -85,17 +84,8 @@ std::optional<PropertyModel> PropertyModel::train(const TrainingSet& training) {
 
   PropertyModel model;
   const std::vector<int> folds = training.folds(kPropertyFolds);
-  model.train_networks(training, folds);
+  const learn::FloatMatrix held_out = model.train_networks(training, folds);
   const learn::FloatMatrix outputs = model.mean_outputs(training.described);
-  learn::FloatMatrix held_out(training.rows.size(), kPropertyCount);
-  learn::FloatMatrix fold_outputs;
-  for (int fold = 0; fold < kPropertyFolds; ++fold) {
-    const learn::Rows rows = learn::split_at(folds, fold).test;
-    model.networks_[fold].predict(select_rows(training.described.network, rows), fold_outputs);
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      learn::add_scaled(held_out.row(rows[i]), fold_outputs.row(i), 1);
-    }
-  }
   // The last properties have the most rows, and should start first.
   std::reverse(learnt.begin(), learnt.end());
   training.run(learnt.size(), 0.5, 1, [&](std::size_t job) {
@@ -105,7 +95,8 @@ std::optional<PropertyModel> PropertyModel::train(const TrainingSet& training) {
   return model;
 }
 
-void PropertyModel::train_networks(const TrainingSet& training, std::span<const int> folds) {
+learn::FloatMatrix PropertyModel::train_networks(const TrainingSet& training,
+                                                 std::span<const int> folds) {
   const std::size_t count = training.rows.size();
   learn::Examples examples{training.described.network, learn::FloatMatrix(count, kPropertyCount),
                            learn::FloatMatrix(count, kPropertyCount)};
@@ -125,25 +116,21 @@ void PropertyModel::train_networks(const TrainingSet& training, std::span<const 
       examples.weights(rows[i], k) = std::pow(500.0 / (rows.size() + 50.0), 0.8);
     }
   }
-  learn::Rows measured;
+  std::size_t measured = 0;
   for (std::size_t row = 0; row < count; ++row) {
-    if (learn::largest(examples.weights.row(row)) > 0) measured.push_back(row);
+    measured += learn::largest(examples.weights.row(row)) > 0;
   }
 
   const learn::NetworkOptions options{
-      .width = measured.size() < 200 ? 32U : 96U,
-      .steps = std::clamp<std::size_t>(3 * measured.size(), 600, 20000),
+      .width = measured < 200 ? 32U : 96U,
+      .steps = std::clamp<std::size_t>(7 * measured / 2, 600, 20000),
       .rate = 0.012F,
       .weight_decay = 0.05F,
       .input_noise = 0.1F,
       .coupling = property_coupling()};
-  std::vector<std::optional<learn::Network>> trained(kPropertyFolds);
-  training.run(trained.size(), 0, 0.5, [&](std::size_t fold) {
-    trained[fold].emplace(examples, training.network_rows(measured, folds, fold), options,
-                          Random(training.context.seed, "property network", fold),
-                          *training.context.monitor);
-  });
-  for (auto& network : trained) networks_.push_back(std::move(network.value()));
+  auto [networks, held_out] = training.train_networks(examples, folds, options, 0, 0.5);
+  networks_ = std::move(networks);
+  return std::move(held_out);
 }
 
 PropertyModel::Part PropertyModel::train_part(const TrainingSet& training, Property property,
@@ -171,10 +158,10 @@ PropertyModel::Part PropertyModel::train_part(const TrainingSet& training, Prope
   const learn::KernelSettings settings =
       tune_kernel(inputs, targets, Random(training.context.seed, "kernel tuning", index(property)));
   const learn::Clusters clusters =
-      kernel_clusters(inputs, settings, std::clamp<std::size_t>(rows.size() * 3 / 4, 160, 1024));
+      kernel_clusters(inputs, settings, std::clamp<std::size_t>(rows.size() * 4 / 5, 160, 1024));
   const learn::KernelRegression::Data data{inputs, targets, clusters, settings};
   std::vector<float> noise(rows.size(), settings.noise_variance);
-  Part part{learn::KernelRegression(data, learn::all_rows(rows.size()), noise, 3), centre, spread};
+  Part part{learn::KernelRegression(data, learn::all_rows(rows.size()), noise, 4), centre, spread};
   part.elements = elements_of(alloys);
 
   std::vector<HeldOutRow> tested;

@@ -1,5 +1,6 @@
 #include "glassforge/alloy/ensemble/training_set.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <map>
 #include <string>
@@ -12,20 +13,49 @@ std::vector<int> TrainingSet::folds(int count) const {
   Random random(context.seed, "calibration folds", count);
   std::vector<std::string> groups(rows.size());
   for (const auto& [system, members] : systems) {
-    const bool whole = random.below(2) == 0 && members.size() * count <= rows.size();
+    const bool whole = random.below(5) < 3 && members.size() * count <= rows.size();
     for (const std::size_t row : members) groups[row] = whole ? system : std::to_string(row);
   }
   return learn::group_folds(groups, count, random.bits());
 }
 
-learn::Rows TrainingSet::network_rows(std::span<const std::size_t> candidates,
-                                      std::span<const int> folds, int fold) const {
+TrainingSet::FoldNetworks TrainingSet::train_networks(const learn::Examples& examples,
+                                                      std::span<const int> folds,
+                                                      const learn::NetworkOptions& options,
+                                                      double from, double to) const {
   // Own rows add at most a fifth to the table.
   const std::size_t repeats = 1 + std::min<std::size_t>(4, rows.size() / (5 * own_rows + 1));
-  learn::Rows result;
-  for (const std::size_t row : candidates) {
-    if (folds[row] != fold) result.insert(result.end(), row < own_rows ? repeats : 1, row);
+  const auto rows_outside = [&](int fold) {
+    learn::Rows result;
+    for (std::size_t row = 0; row < folds.size(); ++row) {
+      if (folds[row] == fold || learn::largest(examples.weights.row(row)) == 0) continue;
+      result.insert(result.end(), row < own_rows ? repeats : 1, row);
+    }
+    return result;
+  };
+  learn::NetworkOptions finish = options;
+  finish.steps = options.steps * 2 / 5;
+  finish.rate = options.rate * 0.3F;
+
+  FoldNetworks result{{}, learn::FloatMatrix(folds.size(), examples.targets.columns())};
+  const int count = *std::max_element(folds.begin(), folds.end()) + 1;
+  for (int fold = 0; fold < count; ++fold) {
+    result.networks.emplace_back(examples, options, Random(context.seed, "first weights", fold));
   }
+  run(count, from, to, [&](std::size_t job) {
+    const int fold = static_cast<int>(job);
+    learn::Network& network = result.networks[job];
+    network.train(examples, rows_outside(fold), options, Random(context.seed, "batches", job),
+                  *context.monitor);
+    const learn::Rows held = learn::split_at(folds, fold).test;
+    learn::FloatMatrix outputs;
+    network.predict(select_rows(examples.inputs, held), outputs);
+    for (std::size_t i = 0; i < held.size(); ++i) {
+      learn::add_scaled(result.held_out.row(held[i]), outputs.row(i), 1);
+    }
+    network.train(examples, rows_outside(count), finish, Random(context.seed, "last batches", job),
+                  *context.monitor);
+  });
   return result;
 }
 

@@ -9,6 +9,7 @@
 #include "glassforge/alloy/measurements.hpp"
 #include "glassforge/core/context.hpp"
 #include "glassforge/learn/folds.hpp"
+#include "glassforge/learn/network.hpp"
 
 namespace glassforge::alloy {
 
@@ -26,13 +27,20 @@ struct TrainingSet {
   /// Takes the part of this stage that is done.
   std::function<void(double)> progress;
 
-  /// Folds for calibration. Half of the element systems are held out whole and the others row by
+  /// Folds for calibration. Most element systems are held out whole and the others row by
   /// row, so that the errors are those of both new systems and near neighbours.
   std::vector<int> folds(int count) const;
 
-  /// Of `candidates`, those that the network of `fold` learns from; own rows come several times.
-  learn::Rows network_rows(std::span<const std::size_t> candidates, std::span<const int> folds,
-                           int fold) const;
+  struct FoldNetworks {
+    std::vector<learn::Network> networks;
+    /// Each row's outputs from the network of its fold, before that network saw it.
+    learn::FloatMatrix held_out;
+  };
+
+  /// A network for each fold. It learns the other folds first, which gives held-out errors at
+  /// little cost, and then all rows. Examples may go on past the table's rows.
+  FoldNetworks train_networks(const learn::Examples& examples, std::span<const int> folds,
+                              const learn::NetworkOptions& options, double from, double to) const;
 
   /// Runs the jobs on the context's threads, while the progress goes from `from` to `to`.
   void run(std::size_t jobs, double from, double to,
