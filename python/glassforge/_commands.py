@@ -14,16 +14,83 @@ from ._call import run_simulation, run_table
 from ._values import Formula, PathLike, Run, Structure, TableLike, Text, Texts
 
 __all__ = [
+    "curve",
     "data_fetch",
+    "design",
     "energy",
     "evaluate",
+    "explain",
+    "map",
     "md",
     "predict",
     "pull",
     "quench",
+    "regress",
+    "screen",
     "structure",
+    "study_init",
+    "study_run",
+    "study_status",
     "train",
 ]
+
+
+def curve(
+    files: TableLike | Iterable[TableLike],
+    *,
+    strain: Text | None = None,
+    stress: Text | None = None,
+    lateral: Texts | None = None,
+    strain_unit: Text | None = None,
+    stress_unit: Text | None = None,
+    area_mm2: float | None = None,
+    diameter_mm: float | None = None,
+    length_mm: float | None = None,
+    compliance: float | None = None,
+    known_modulus: float | None = None,
+    offset: float | None = None,
+    fit_window: Text | None = None,
+    flow_window: Text | None = None,
+    toughness_strain: float | None = None,
+    ends_at_fracture: bool = False,
+    report: PathLike | None = None,
+    overwrite: bool = False,
+    threads: int | None = None,
+    seed: int | None = None,
+    quiet: bool = False,
+) -> pd.DataFrame:
+    """Modulus, strengths and toughness from stress-strain curves.
+
+    On the command line: glassforge curve tensile_test.csv --area-mm2 3.14 --length-mm 10
+
+    Args:
+        files: Curves: curve.csv, LAMMPS output or a test machine's export.
+        strain: Column of strain, elongation or travel, by name or by number from 1.
+        stress: Column of stress or force, by name or by number from 1.
+        lateral: Columns of lateral strain or of the sides' lengths.
+        strain_unit: If the file gives none: fraction, %, microstrain, mm, um, in.
+        stress_unit: If the file gives none: GPa, MPa, bar, atm, ksi, N, kN, lbf.
+        area_mm2: The specimen's cross-section (mm2).
+        diameter_mm: The diameter of a round specimen (mm).
+        length_mm: The specimen's gauge length (mm).
+        compliance: The machine's own give (mm/kN); 0 if the travel was measured on the
+            specimen.
+        known_modulus: Correct the strain so that the elastic slope is this (GPa).
+        offset: Plastic strain that defines yield, as a fraction (default: 0.002).
+        fit_window: Fit the modulus between these strains, FROM:TO (default: find the elastic
+            range).
+        flow_window: Strains between which the flow stress is averaged, FROM:TO (default:
+            0.15:0.20).
+        toughness_strain: Strain up to which toughness is summed, unless the specimen breaks
+            first (default: 0.20).
+        ends_at_fracture: The specimen broke at the last row, though the record shows no fall.
+        report: Also write this HTML page.
+        overwrite: Replace earlier results.
+        threads: Threads to use (default: the cores that this process may use).
+        seed: Seed of all random choices (default: 1).
+        quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
+    """
+    return run_table("curve", locals())
 
 
 def data_fetch(
@@ -54,6 +121,82 @@ def data_fetch(
         quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
     """
     return run_table("data fetch", locals())
+
+
+def design(
+    *,
+    want: Texts | None = None,
+    maximize: Texts | None = None,
+    minimize: Texts | None = None,
+    elements: Texts | None = None,
+    exclude: Texts | None = None,
+    require: Texts | None = None,
+    base: Texts | None = None,
+    range: Texts | None = None,
+    components: Text | None = None,
+    step: float | None = None,
+    min_share: float | None = None,
+    near: Formula | None = None,
+    max_change: float | None = None,
+    input: TableLike | None = None,
+    top: int | None = None,
+    charge_g: float | None = None,
+    explore: bool = False,
+    min_distance: float | None = None,
+    domain: Literal["inside", "edge", "outside"] | None = None,
+    caution: float | None = None,
+    element_cost: float | None = None,
+    evaluations: int | None = None,
+    model: PathLike | None = None,
+    basis: Literal["at", "wt", "ratio"] | None = None,
+    table: Literal["alloys", "closest", "start", "charge", "nearest", "front"] | None = None,
+    report: PathLike | None = None,
+    overwrite: bool = False,
+    threads: int | None = None,
+    seed: int | None = None,
+    quiet: bool = False,
+) -> pd.DataFrame:
+    """Find alloys that are likely to form a glass with the properties that you want.
+
+    On the command line: glassforge design --want 'E>=180' --want 'yield>=3.5'
+
+    Args:
+        want: A bound or a target, as 'E>=180', 'E=80:100', 'yield=4' or 'p_bulk>=0.8'; repeat
+            it.
+        maximize: Properties to raise; several objectives give the Pareto front.
+        minimize: Properties to lower, such as price or density.
+        elements: Use only these (default: all that the model knows, but hazardous ones).
+        exclude: Never use these elements.
+        require: Every alloy holds these elements.
+        base: The element with the largest share; of several, any one.
+        range: An element's share in at%, as B=10:25, Nb=0:5 or Al=10.
+        components: How many elements an alloy has, as N or FEWEST:MOST (default: 2:7).
+        step: The grid of shares, in at% (default: 1, or finer to suit --near).
+        min_share: The least share of an element, in at% (default: one step).
+        near: Improve this alloy by small changes.
+        max_change: With --near, how much may be replaced, in at% (default: 10).
+        input: Rank the alloys of this table instead of searching.
+        top: How many alloys to list (default: 20).
+        charge_g: Give the grams of each element for a charge of this many grams.
+        explore: Propose the batch that is most worth measuring next.
+        min_distance: Between listed alloys, in at% (default: 20, less if need be).
+        domain: How far from the training data to go (default: inside; edge to --explore --elements).
+        caution: Rank objectives by the predicted value (0) or the interval's worse end (1)
+            (default: 1).
+        element_cost: The gain, in %, that each extra element must bring (default: 2).
+        evaluations: How many alloys to try; a space with no more is tried whole (default:
+            100000).
+        model: default, paper, or a file from `train` (default: default).
+        basis: What the numbers in formulas are: atomic percent, weight percent, or atoms
+            (default: at).
+        table: Which table to give (default: alloys).
+        report: Also write this HTML page.
+        overwrite: Replace earlier results.
+        threads: Threads to use (default: the cores that this process may use).
+        seed: Seed of all random choices (default: 1).
+        quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
+    """
+    return run_table("design", locals())
 
 
 def energy(
@@ -144,6 +287,88 @@ def evaluate(
         quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
     """
     return run_table("evaluate", locals())
+
+
+def explain(
+    formula: Formula | None = None,
+    *,
+    add: Texts | None = None,
+    properties: Texts | None = None,
+    model: PathLike | None = None,
+    basis: Literal["at", "wt", "ratio"] | None = None,
+    input: TableLike | None = None,
+    repeats: int | None = None,
+    method: Literal["default", "paper"] | None = None,
+    hidden: int | Iterable[int] | None = None,
+    learning_rate: float | None = None,
+    cycles: int | None = None,
+    table: Literal["alone", "added", "effects", "correlations", "prediction", "curves"] | None = None,
+    report: PathLike | None = None,
+    overwrite: bool = False,
+    threads: int | None = None,
+    seed: int | None = None,
+    quiet: bool = False,
+) -> pd.DataFrame:
+    """What each element does in an alloy, or which element properties matter.
+
+    On the command line: glassforge explain Zr55Cu30Al10Ni5 --add Y,Nb
+
+    Args:
+        formula: The alloy; without one, the importance of the elements' properties is measured.
+        add: With a formula: also try these elements.
+        properties: Only these, such as E,yield,price; by default, all.
+        model: default, paper, or a file from `train` (default: default).
+        basis: What the numbers in formulas are: atomic percent, weight percent, or atoms
+            (default: at).
+        input: Without a formula: measurements to use (default: the public ones).
+        repeats: Without a formula: how many of five held-out fifths to test (default: 5, or 1
+            with --method paper).
+        method: Our model, or the design paper's networks for E and yield strength (default:
+            default).
+        hidden: With --method paper: neurons in each hidden layer (default: 80,10).
+        learning_rate: With --method paper: the rate of backpropagation (default: 0.3).
+        cycles: With --method paper: the most passes through the training rows (default: 5000).
+        table: Which table to give (default: alone).
+        report: Also write this HTML page.
+        overwrite: Replace earlier results.
+        threads: Threads to use (default: the cores that this process may use).
+        seed: Seed of all random choices (default: 1).
+        quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
+    """
+    return run_table("explain", locals())
+
+
+def map(
+    corners: Formula | Iterable[Formula],
+    *,
+    properties: Texts | None = None,
+    step: float | None = None,
+    basis: Literal["at", "wt", "ratio"] | None = None,
+    model: PathLike | None = None,
+    report: PathLike | None = None,
+    overwrite: bool = False,
+    threads: int | None = None,
+    seed: int | None = None,
+    quiet: bool = False,
+) -> pd.DataFrame:
+    """Properties and glass formation across a binary or ternary system.
+
+    On the command line: glassforge map Zr Cu Al --properties Tg,Dmax --report map.html
+
+    Args:
+        corners: Two or three elements or alloys.
+        properties: What to map, beside glass formation (default: E,yield).
+        step: Spacing in at% (default: 1 for a binary, 2.5 for a ternary).
+        basis: What the numbers in formulas are: atomic percent, weight percent, or atoms
+            (default: at).
+        model: default, paper, or a file from `train` (default: default).
+        report: Also write this HTML page.
+        overwrite: Replace earlier results.
+        threads: Threads to use (default: the cores that this process may use).
+        seed: Seed of all random choices (default: 1).
+        quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
+    """
+    return run_table("map", locals())
 
 
 def md(
@@ -395,6 +620,102 @@ def quench(
     return run_simulation("quench", locals())
 
 
+def regress(
+    samples: TableLike,
+    *,
+    responses: Texts | None = None,
+    predictors: Texts | None = None,
+    keep: Texts | None = None,
+    exclude: Texts | None = None,
+    min_correlation: float | None = None,
+    duplicate_correlation: float | None = None,
+    top: int | None = None,
+    methods: Literal["linear", "ridge", "lasso", "gaussian_process"] | Iterable[Literal["linear", "ridge", "lasso", "gaussian_process"]] | None = None,
+    folds: int | None = None,
+    group: Text | None = None,
+    ridge_penalty: float | None = None,
+    lasso_penalty: float | None = None,
+    output: PathLike | None = None,
+    table: Literal["models", "statistics", "correlations", "selection", "lasso_path", "predictions"] | None = None,
+    report: PathLike | None = None,
+    overwrite: bool = False,
+    threads: int | None = None,
+    seed: int | None = None,
+    quiet: bool = False,
+) -> pd.DataFrame:
+    """Statistics, correlations and cross-validated regression on any table.
+
+    On the command line: glassforge regress samples.csv --predictors
+        temperature_K,youngs_modulus_GPa --responses uts_GPa
+
+    Args:
+        samples: A table with one row for each sample.
+        responses: Columns to predict (default: the six plastic properties of a study).
+        predictors: Columns to predict from (default: selected by rank correlation).
+        keep: Columns that the selection must keep.
+        exclude: Columns that the selection must not see.
+        min_correlation: The |rho| with a response that a selected column needs (default: 0.5).
+        duplicate_correlation: The |rho| at which two columns count as duplicates (default:
+            0.9).
+        top: Select so many of the most correlated columns.
+        methods: Methods to compare (default: all).
+        folds: Folds of the cross-validation (default: 10).
+        group: A column whose equal values mark rows that must share a fold.
+        ridge_penalty: scikit-learn's alpha, on standardised predictors (default: tuned in each
+            fold).
+        lasso_penalty: scikit-learn's alpha, on standardised predictors (default: tuned in each
+            fold).
+        output: Save the best linear model of each response, with its intervals, to this file.
+        table: Which table to give (default: models).
+        report: Also write this HTML page.
+        overwrite: Replace earlier results.
+        threads: Threads to use (default: the cores that this process may use).
+        seed: Seed of all random choices (default: 1).
+        quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
+    """
+    return run_table("regress", locals())
+
+
+def screen(
+    *,
+    count: int | None = None,
+    elements: Texts | None = None,
+    components: Text | None = None,
+    step: float | None = None,
+    top: int | None = None,
+    properties: Texts | None = None,
+    model: PathLike | None = None,
+    output: PathLike | None = None,
+    table: Literal["means", "best", "variance", "glasses", "bases", "components"] | None = None,
+    report: PathLike | None = None,
+    overwrite: bool = False,
+    threads: int | None = None,
+    seed: int | None = None,
+    quiet: bool = False,
+) -> pd.DataFrame:
+    """Predict random alloys; average them by base element and list the best.
+
+    On the command line: glassforge screen --count 50000 --model paper
+
+    Args:
+        count: How many different alloys to draw (default: 50000).
+        elements: The elements to draw from (default: 32, after the design paper).
+        components: How many elements an alloy has, as N or FEWEST:MOST (default: 2:7).
+        step: Shares are multiples of this, in at% (default: 10).
+        top: How many of the best to list for each number of components (default: 3).
+        properties: What to average and rank (default: E,yield).
+        model: default, paper, or a file from `train` (default: default).
+        output: Also write every alloy to this CSV file.
+        table: Which table to give (default: means).
+        report: Also write this HTML page.
+        overwrite: Replace earlier results.
+        threads: Threads to use (default: the cores that this process may use).
+        seed: Seed of all random choices (default: 1).
+        quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
+    """
+    return run_table("screen", locals())
+
+
 def structure(
     structure: Structure,
     *,
@@ -447,6 +768,108 @@ def structure(
         quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
     """
     return run_table("structure", locals())
+
+
+def study_init(
+    file: PathLike | None = None,
+    *,
+    preset: Literal["small", "paper"] | None = None,
+    formulas: PathLike | None = None,
+    report: PathLike | None = None,
+    overwrite: bool = False,
+    threads: int | None = None,
+    seed: int | None = None,
+    quiet: bool = False,
+) -> pd.DataFrame:
+    """Write a commented study file to edit.
+
+    On the command line: glassforge study init study.toml --preset paper
+
+    Args:
+        file: The study file to write (default: study.toml).
+        preset: small takes about two minutes; paper has the plasticity paper's ranges, and
+            needs a cluster (default: small).
+        formulas: A table of alloys to study instead of Cu-Zr, such as design's.
+        report: Also write this HTML page.
+        overwrite: Replace earlier results.
+        threads: Threads to use (default: the cores that this process may use).
+        seed: Seed of all random choices (default: 1).
+        quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
+    """
+    return run_table("study init", locals())
+
+
+def study_run(
+    file: PathLike,
+    *,
+    output: PathLike | None = None,
+    dry_run: bool = False,
+    only: int | Iterable[int] | None = None,
+    slurm: bool = False,
+    partition: Text | None = None,
+    account: Text | None = None,
+    time_limit: Text | None = None,
+    max_jobs: int | None = None,
+    sbatch: Texts | None = None,
+    device: Literal["cpu", "cuda"] | None = None,
+    checkpoint_seconds: float | None = None,
+    report: PathLike | None = None,
+    overwrite: bool = False,
+    threads: int | None = None,
+    seed: int | None = None,
+    quiet: bool = False,
+) -> pd.DataFrame:
+    """Quench, analyse and pull the samples of a study, here or on a Slurm cluster.
+
+    On the command line: glassforge study run study.toml --output results
+
+    Args:
+        file: The study file, as `study init` writes it.
+        output: The study's folder; the same command resumes it.
+        dry_run: State the cost, list the samples, and stop.
+        only: Run just the samples with these numbers.
+        slurm: Submit the study as a Slurm job array.
+        partition: Slurm's partition.
+        account: Slurm's account.
+        time_limit: Of one Slurm job, in minutes or as H:MM:SS; one that runs out of it requeues
+            itself.
+        max_jobs: Slurm jobs that may run at once.
+        sbatch: One more option for sbatch, as in --sbatch=--qos=long.
+        device: Where to run (default: cpu).
+        checkpoint_seconds: Wall-clock time between checkpoints, in s (default: 10).
+        report: Also write this HTML page.
+        overwrite: Replace earlier results.
+        threads: Threads to use (default: the cores that this process may use).
+        seed: Seed of all random choices (default: 1).
+        quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
+    """
+    return run_table("study run", locals())
+
+
+def study_status(
+    folder: PathLike,
+    *,
+    table: Literal["summary", "samples"] | None = None,
+    report: PathLike | None = None,
+    overwrite: bool = False,
+    threads: int | None = None,
+    seed: int | None = None,
+    quiet: bool = False,
+) -> pd.DataFrame:
+    """Show how far a study has come.
+
+    On the command line: glassforge study status results --table samples
+
+    Args:
+        folder: The --output folder of `study run`.
+        table: Which table to give (default: summary).
+        report: Also write this HTML page.
+        overwrite: Replace earlier results.
+        threads: Threads to use (default: the cores that this process may use).
+        seed: Seed of all random choices (default: 1).
+        quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
+    """
+    return run_table("study status", locals())
 
 
 def train(

@@ -141,7 +141,7 @@ Design hold(const Contest& contest, const Goals& goals) {
     return describe(contest.models, judge, field, best_first(field, std::move(picks)));
   };
   if (!best.acceptable()) {
-    design.closest = pick(std::min(kClosestCount, contest.options.top));
+    design.closest = pick(best.doubt > 0 ? 1 : std::min(kClosestCount, contest.options.top));
   } else if (judge.merit_count() == 1) {
     design.alloys = pick(contest.options.top);
   } else {

@@ -108,7 +108,8 @@ design::Policy read_design_policy(const Arguments& arguments) {
                         .element_cost = arguments.number("element-cost") / 100,
                         .explore = arguments.given("explore")};
   if (policy.explore) {
-    policy.furthest = alloy::Domain::edge;
+    // With a free choice of elements, the least known alloys at the edge are mere oddities.
+    if (arguments.has("elements") || arguments.has("input")) policy.furthest = alloy::Domain::edge;
     policy.least_p_glass = kExploringLeastGlassChance;
   }
   for (const auto domain : {alloy::Domain::inside, alloy::Domain::edge, alloy::Domain::outside}) {
@@ -151,7 +152,8 @@ std::vector<Option> design_options() {
       percent_option("min-distance",
                      "Between listed alloys, in at% (default: 20, less if need be)"),
       {.name = "domain",
-       .help = "How far from the training data to go (default: inside; edge with --explore)",
+       .help =
+           "How far from the training data to go (default: inside; edge to --explore --elements)",
        .choices = {"inside", "edge", "outside"}},
       {.name = "caution",
        .kind = number,

@@ -48,6 +48,7 @@ void choose_terminal_columns(Table& table, const design::Goals& goals) {
     width += added;
   };
   show("formula", true);
+  show("falls_short", true);
   for (const design::Measure measure : goals.measures()) show(design::column_name(measure), true);
   const auto bounds_quantity = [](const design::Bound& bound) {
     return std::holds_alternative<alloy::Quantity>(bound.measure);
@@ -60,8 +61,8 @@ void choose_terminal_columns(Table& table, const design::Goals& goals) {
     show("domain", true);
   }
   show(goals.mention(alloy::Quantity::Dmax) ? "p_bulk" : "p_glass", true);
-  for (const char* name : {"p_glass", "p_bulk", "falls_short", "price_USD_kg", "Dmax_mm",
-                           "yield_strength_GPa", "youngs_modulus_GPa", "Tg_K"}) {
+  for (const char* name : {"p_glass", "p_bulk", "price_USD_kg", "Dmax_mm", "yield_strength_GPa",
+                           "youngs_modulus_GPa", "Tg_K"}) {
     show(name, false);
   }
 }
