@@ -65,6 +65,61 @@ def test_held_sides_give_no_youngs_modulus(program):
     assert "sides were not free" in program.run("curve", "log", "--format", "csv").stderr
 
 
+def scripted_log(*commands, factor="1", stress=STRESS):
+    """A pull whose thermo rows tell nothing of the sides."""
+    rows = [f"0 {e} {float(factor) * s}" for e, s in zip(STRAIN, stress, strict=True)]
+    start = ["units metal", "fix 2 all deform 1 z erate 0.001 units box remap x", *commands]
+    table = [f'variable s equal "-pzz*{factor}/10000"', "Step v_strain v_s", *rows, "Loop time of"]
+    return "\n".join([*start, *table]) + "\n"
+
+
+def saved(text):
+    Path("log").write_text(text)
+    return "log"
+
+
+@pytest.mark.parametrize(
+    ("commands", "free"),
+    [
+        (["fix 1 all npt temp 300 300 1 x 0 0 1 y 0 0 1"], True),
+        (["fix 1 all nve", "fix 3 all press/berendsen x 0 0 1 y 0 0 1"], True),
+        (["boundary s p p", "fix 1 all npt temp 300 300 1 y 0 0 1"], True),
+        (["fix 1 all npt temp 300 300 1 y 0 0 1"], False),
+        (["fix 1 all npt temp 300 300 1 iso 0 0 1", "unfix 1", "fix 1 all nvt temp 9 9 1"], False),
+    ],
+)
+def test_a_logs_commands_tell_whether_the_sides_were_free(program, commands, free):
+    row = measure(program, saved(scripted_log(*commands)))
+    assert np.isnan(row.youngs_modulus_GPa) != free
+
+
+def test_shear_is_not_taken_for_tension(program):
+    assert "shears" in program.refused("curve", saved(scripted_log().replace("1 z", "1 xy")))
+
+
+def test_a_users_own_correction_of_the_stress_is_kept(program):
+    log = saved(scripted_log(factor="2.5", stress=STRESS / 2.5))
+    assert "--stress-unit" in program.refused("curve", log)
+    assert_two_slopes(measure(program, log, "--stress-unit", "GPa"))
+
+
+def test_the_pulls_of_a_loop_are_kept_apart(program):
+    log = saved(scripted_log(stress=STRESS / 2) + "clear\n" + scripted_log())
+    assert_two_slopes(measure(program, log))
+    assert "2 separate pulls" in program.run("curve", log, "--format", "csv").stderr
+
+
+def test_heavy_noise_does_not_hide_the_bend_of_a_small_glass(program):
+    # The shape and the slow noise of 500 atoms. Its slope at zero is 45 GPa.
+    stress = 2 * (1 - np.exp(-45 * STRAIN / 2))
+    noise = np.random.default_rng(1).normal(0, 0.15, (20, len(STRAIN) + 5))
+    names = [
+        write({"strain": STRAIN, "stress_GPa": stress + np.convolve(row, [0.4] * 6, "valid")}, name)
+        for row, name in zip(noise, (f"{k}.csv" for k in range(20)), strict=True)
+    ]
+    assert program.table("curve", *names).youngs_modulus_GPa.median() == pytest.approx(45, rel=0.25)
+
+
 def test_a_cut_file_is_refused_with_its_line(program):
     text = Path(lammps_log()).read_text()
     Path("log").write_text(text[: text.index("\n100 ") + 9])

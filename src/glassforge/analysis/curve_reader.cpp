@@ -339,7 +339,9 @@ class CurveReader {
     }
     if (!titles.empty())
       taken_.push_back(fmt::format("lateral strain is from {}", join(titles, " and ")));
-    curve.sides_held |= sides_carry_stress(stress_column);
+    const PressureColumn* pressure = pressure_in(stress_column);
+    curve.sides_held |=
+        sides_carry_stress(stress_column) || (pressure != nullptr && pressure->sides_held);
   }
 
   bool sides_carry_stress(std::size_t pulled) const {
@@ -376,7 +378,9 @@ CurveFile read_curve(const Path& path, const CurveFormat& format) {
   std::string bytes = read_file(path);
   if (is_lammps_log(bytes)) {
     LammpsPull pull = read_lammps_pull(bytes, path.string());
-    return CurveReader(pull.sheet, format, std::move(pull.pressures)).read();
+    CurveFile file = CurveReader(pull.sheet, format, std::move(pull.pressures)).read();
+    file.notes.insert(file.notes.end(), pull.notes.begin(), pull.notes.end());
+    return file;
   }
   const Sheet sheet = Sheet::parse(std::exchange(bytes, {}), path.string());
   return read_curve(sheet, format);

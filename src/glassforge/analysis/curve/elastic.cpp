@@ -14,6 +14,10 @@ constexpr double kSagOverNoise = 11;
 /// Without noise, it is fitted until the curve is this share below the line.
 constexpr double kLeastSag = 0.03;
 constexpr double kSureEnough = 0.9;
+/// Under noise above this share of the peak, a whole rounded rise passes for a line with half the
+/// modulus, unless the fit knows that a glass has bent by the next strain.
+constexpr double kHeavyNoise = 0.02;
+constexpr double kLongestStraight = 0.04;
 
 struct SteepPart {
   learn::Line line;
@@ -112,6 +116,7 @@ class ElasticFitter {
         offset_(offset),
         row_noise_(loading.noise_GPa),
         noise_(steep.noise),
+        heavy_noise_(steep.noise > kHeavyNoise * loading.peak_GPa),
         steep_(steep),
         line_(steep.line),
         end_(std::min(points_.size(), steep.end + (steep.end - steep.first) / 2)) {
@@ -236,8 +241,9 @@ class ElasticFitter {
     const double rows_in_block = static_cast<double>(end_ - first_) / blocks.size();
     const double least_noise =
         std::max(0.75 * steep_.noise / std::sqrt(rows_in_block), 1e-6 * std::abs(blocks.y.back()));
-    knee_ = blocks.size() < kFewestKneePoints ? fit_few_rows()
-                                              : fit_knee(blocks, {line_.slope, 0.3, least_noise});
+    KneePrior prior{line_.slope, 0.3, least_noise};
+    if (heavy_noise_) prior.longest_straight = kLongestStraight;
+    knee_ = blocks.size() < kFewestKneePoints ? fit_few_rows() : fit_knee(blocks, prior);
     line_ = mean_line(knee_);
     noise_ = std::max(0.75 * steep_.noise, knee_.noise * std::sqrt(rows_in_block));
   }
@@ -254,6 +260,7 @@ class ElasticFitter {
   double offset_;
   double row_noise_;
   double noise_;  ///< Effective.
+  bool heavy_noise_;
   SteepPart steep_;
   learn::Line line_;
   /// The rows to which the knee is fitted.

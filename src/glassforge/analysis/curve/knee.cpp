@@ -53,6 +53,17 @@ std::vector<BendCandidate> list_bends(const CurvePoints& points, double chance_s
   return bends;
 }
 
+void doubt_long_straights(std::vector<BendCandidate>& bends, const CurvePoints& points,
+                          double longest) {
+  constexpr double kLeastBentShare = 0.1;
+  constexpr double kDoubt = 1e-3;
+  const double x = points.x.front() + longest;
+  if (x >= points.x.back()) return;
+  for (BendCandidate& candidate : bends) {
+    if (candidate.bend.sag(x) < kLeastBentShare * longest) candidate.prior *= kDoubt;
+  }
+}
+
 void weigh(std::vector<BendCandidate>& bends, const KneePrior& prior, double noise) {
   const double prior_mean = kSlopeLostMean * prior.slope;
   const double prior_precision = 1 / std::pow(kSlopeLostSpread * prior.slope, 2);
@@ -106,6 +117,7 @@ double Bend::sag(double x) const {
 KneeFit fit_knee(const CurvePoints& points, const KneePrior& prior) {
   const learn::Line line = learn::fit_line(points.x, points.y);
   std::vector<BendCandidate> bends = list_bends(points, prior.chance_straight);
+  if (prior.longest_straight) doubt_long_straights(bends, points, *prior.longest_straight);
   std::vector<double> values(points.size());
   for (BendCandidate& candidate : bends) {
     for (std::size_t row = 0; row < points.size(); ++row)

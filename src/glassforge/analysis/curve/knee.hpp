@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "glassforge/analysis/curve/signal.hpp"
@@ -38,6 +39,8 @@ struct KneePrior {
   double slope = 0;
   double chance_straight = 0;
   double least_noise = 0;
+  /// In x. Points that clearly stay straight for longer overrule it.
+  std::optional<double> longest_straight;
 };
 
 /// Averaging over all the bends that the points allow uses the whole rise of the curve, and gives

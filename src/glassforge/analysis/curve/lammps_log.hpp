@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "glassforge/core/sheet.hpp"
 
@@ -12,8 +13,11 @@ namespace glassforge::analysis {
 /// A thermo column that holds a normal pressure or a multiple of one.
 struct PressureColumn {
   char axis = 'x';
-  /// Gives stress, with tension positive. Nothing if the log does not state its units.
+  /// Gives stress, with tension positive. Nothing if the log does not state its units, or if the
+  /// multiple is no change of unit.
   std::optional<double> to_GPa;
+  /// The log's commands leave another axis periodic and without a barostat.
+  bool sides_held = false;
 };
 
 using PressureColumns = std::map<std::string, PressureColumn>;
@@ -23,6 +27,7 @@ struct LammpsPull {
   Sheet sheet;
   /// By title, in lower case: pxx, or v_p2 after `variable p2 equal -pxx/10000`.
   PressureColumns pressures;
+  std::vector<std::string> notes;
 };
 
 bool is_lammps_log(std::string_view text);
