@@ -717,7 +717,7 @@ def screen(
 
 
 def structure(
-    structure: Structure,
+    structure: Structure | Iterable[Structure],
     *,
     types: Texts | None = None,
     frames: Text | None = None,
@@ -743,7 +743,8 @@ def structure(
     On the command line: glassforge structure glass.data --radii Cu=1.35,Zr=1.55 --table voronoi
 
     Args:
-        structure: A LAMMPS data or dump file or extended XYZ, plain or gzipped.
+        structure: A LAMMPS data or dump file or extended XYZ, plain or gzipped, or the numbered
+            files of one trajectory.
         types: The elements of types 1, 2, ..., as in Cu,Zr (default: from the file's symbols or
             masses).
         frames: Frames to use: all, first, last, a number or FIRST:LAST:EVERY, counted from 1

@@ -29,6 +29,18 @@ TEST(Crystallinity, CrystalsCountUpToLindemannsLimit) {
   EXPECT_EQ(crystallinity(test::ideal_gas({.lengths = {25, 25, 25}}, 900)).fraction, 0);
 }
 
+TEST(Crystallinity, ALavesPhaseCounts) {
+  std::vector<atoms::Vec3> basis;
+  for (const atoms::Vec3& face : {atoms::Vec3{0, 0, 0}, {0, 4, 4}, {4, 0, 4}, {4, 4, 0}}) {
+    for (const atoms::Vec3& site :
+         {atoms::Vec3{0, 0, 0}, {2, 2, 2}, {5, 5, 5}, {5, 7, 7}, {7, 5, 7}, {7, 7, 5}}) {
+      basis.push_back((face + site) * 0.125);
+    }
+  }
+  EXPECT_EQ(crystallinity(test::crystal({7, 7, 7}, basis, 1)).fraction, 1);
+  EXPECT_GT(crystallinity(test::rattled(test::crystal({7, 7, 7}, basis, 3), 0.1)).fraction, 0.97);
+}
+
 TEST(Crystallinity, AHalfMoltenSampleIsHalfCrystalline) {
   atoms::Frame frame = replicate(test::fcc_crystal(3.6, 4), {4, 1, 1});
   const atoms::Frame gas = test::ideal_gas({.lengths = {28.8, 14.4, 14.4}}, frame.size() / 2);

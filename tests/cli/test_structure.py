@@ -68,6 +68,21 @@ def alloy():
     return ase.io.read("alloy.xyz")
 
 
+def test_numbered_files_are_one_trajectory(program, melt):
+    mark = "ITEM: TIMESTEP\n"
+    for frame in (melt / "melt.dump").read_text().split(mark)[1:]:
+        Path(f"dump.{frame.split()[0]}").write_text(mark + frame)
+    names = sorted(Path().glob("dump.*"))
+    whole = program.table("structure", melt / "melt.dump", "--table", "dynamics")
+    pd.testing.assert_frame_equal(program.table("structure", *names, "--table", "dynamics"), whole)
+    assert "one at a time" in program.refused("structure", names[0], melt / "melt.data")
+
+
+def test_a_cfg_file_is_named(program):
+    Path("a.cfg").write_text("Number of particles = 500\nA = 1 Angstrom\n")
+    assert "dump custom" in program.refused("structure", "a.cfg")
+
+
 def test_rdf_matches_lammps(program, melt):
     lammps = np.loadtxt((melt / "rdf.txt").read_text().splitlines()[-50:])
     options = ["--table", "rdf", "--rdf-range", 6, "--rdf-bin", 0.12]

@@ -1,9 +1,11 @@
 // Solid-like bonds as in ten Wolde, Ruiz-Montero and Frenkel, J. Chem. Phys. 104, 9932 (1996).
+// Frank-Kasper phases have none, and are told by the shells of Acta Crystallogr. 11, 184 (1958).
 
 #include "glassforge/analysis/crystallinity.hpp"
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "glassforge/analysis/neighbourhoods.hpp"
 
@@ -23,6 +25,7 @@ using Harmonics6 = std::array<float, 13>;
 struct BondOrder {
   Harmonics6 direction{};  ///< Of unit length.
   std::uint32_t bonds = 0;
+  bool frank_kasper = false;
   std::array<std::uint32_t, kMostShellAtoms> partners;
 };
 
@@ -48,6 +51,21 @@ void add_harmonics(const atoms::Vec3& unit, std::array<double, 13>& sums) {
   }
 }
 
+// A Frank-Kasper shell is all triangles: five meet at twelve of its atoms, and six at up to four.
+bool is_frank_kasper_shell(std::span<const atoms::Vec3> directions) {
+  // Adjacent atoms are up to 65° apart in the Laves phases, and the next ones 95° or more.
+  constexpr double kAdjacentCosine = 0.2;
+  if (directions.size() < 12 || directions.size() > 16) return false;
+  std::size_t five_fold = 0;
+  for (const atoms::Vec3& one : directions) {
+    int adjacent = -1;
+    for (const atoms::Vec3& other : directions) adjacent += dot(one, other) > kAdjacentCosine;
+    if (adjacent != 5 && adjacent != 6) return false;
+    five_fold += adjacent == 5;
+  }
+  return five_fold == 12;
+}
+
 // Returns q6.
 double measure_shell(const atoms::NeighbourSearch& search, std::size_t atom, atoms::SiteHits& hits,
                      NearestFirst& nearest_first, BondOrder& order) {
@@ -64,12 +82,16 @@ double measure_shell(const atoms::NeighbourSearch& search, std::size_t atom, ato
 
   const atoms::Vec3 centre = search.sites().position(search.site_of(atom));
   std::array<double, 13> sums{};
+  std::array<atoms::Vec3, kMostShellAtoms> directions;
   for (const std::uint32_t hit : nearest.first(std::min(nearest.size(), kMostShellAtoms))) {
     if (squares[hit] > shell_end * shell_end) break;
     const std::size_t site = hits.sites[hit];
-    add_harmonics((search.sites().position(site) - centre) * (1 / std::sqrt(squares[hit])), sums);
+    directions[order.bonds] =
+        (search.sites().position(site) - centre) * (1 / std::sqrt(squares[hit]));
+    add_harmonics(directions[order.bonds], sums);
     order.partners[order.bonds++] = search.sites().atoms[site];
   }
+  order.frank_kasper = is_frank_kasper_shell(std::span(directions).first(order.bonds));
   double length = 0;
   for (const double sum : sums) length += sum * sum;
   length = std::sqrt(length);
@@ -81,12 +103,16 @@ double measure_shell(const atoms::NeighbourSearch& search, std::size_t atom, ato
 bool is_solid_like(const std::vector<BondOrder>& orders, std::size_t atom) {
   const BondOrder& own = orders[atom];
   std::size_t solid_bonds = 0;
+  std::size_t frank_kasper_partners = 0;
   for (std::size_t bond = 0; bond < own.bonds; ++bond) {
     const Harmonics6& other = orders[own.partners[bond]].direction;
     float correlation = 0;
     for (std::size_t m = 0; m < other.size(); ++m) correlation += own.direction[m] * other[m];
     solid_bonds += correlation > kSolidBondCorrelation;
+    frank_kasper_partners += orders[own.partners[bond]].frank_kasper;
   }
+  // A glass has many such shells too, but hardly any that are surrounded by their like.
+  if (4 * frank_kasper_partners > 3 * std::size_t{own.bonds}) return true;
   return solid_bonds >= kFewestSolidBonds && 2 * solid_bonds > own.bonds;
 }
 

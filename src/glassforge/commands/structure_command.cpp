@@ -1,14 +1,81 @@
+#include <algorithm>
+
 #include "glassforge/commands/structure/results.hpp"
 #include "glassforge/commands/structure_input.hpp"
 
 namespace glassforge::commands {
 namespace {
 
+std::string series_name(const Arguments& arguments) {
+  const std::vector<Value>& files = arguments.values("structure");
+  const bool several = files.size() > 1 && files.front().frames.empty();
+  return files.front().text + (several ? " and the other files" : "");
+}
+
+// The frames of one file, or of the numbered files that `dump ... dump.*.gz` writes.
+class FrameSeries {
+ public:
+  explicit FrameSeries(const Arguments& arguments)
+      : files_(arguments.values("structure")), types_(arguments.values("types")) {
+    if (files_.front().frames.empty()) sort_by_number();
+    open_next();
+  }
+
+  std::shared_ptr<const atoms::Frame> next() {
+    auto frame = source_->next();
+    if (frame || opened_ == files_.size()) return frame;
+    earlier_notes_ = notes();
+    open_next();
+    return source_->next();
+  }
+
+  double fraction_read() const {
+    return (static_cast<double>(opened_) - 1 + source_->fraction_read()) / files_.size();
+  }
+
+  std::vector<std::string> notes() const {
+    std::vector<std::string> all = earlier_notes_;
+    for (std::string& note : source_->notes()) {
+      if (std::find(all.begin(), all.end(), note) == all.end()) all.push_back(std::move(note));
+    }
+    return all;
+  }
+
+ private:
+  // A shell lists dump.1000 before dump.200.
+  void sort_by_number() {
+    const auto without_digits = [](std::string name) {
+      std::erase_if(name, [](char c) { return c >= '0' && c <= '9'; });
+      return name;
+    };
+    for (const Value& file : files_) {
+      if (without_digits(file.text) == without_digits(files_.front().text)) continue;
+      refuse("{} and {} are not numbered files of one trajectory; measure them one at a time",
+             files_.front().text, file.text);
+    }
+    std::sort(files_.begin(), files_.end(), [](const Value& a, const Value& b) {
+      return a.text.size() != b.text.size() ? a.text.size() < b.text.size() : a.text < b.text;
+    });
+  }
+
+  void open_next() {
+    const Arguments one({structure_option(), types_option()},
+                        {{"structure", {files_[opened_++]}}, {"types", types_}});
+    source_ = std::make_unique<FrameSource>(one, "structure", false);
+  }
+
+  std::vector<Value> files_;
+  std::vector<Value> types_;
+  std::size_t opened_ = 0;
+  std::unique_ptr<FrameSource> source_;
+  std::vector<std::string> earlier_notes_;
+};
+
 // Takes each chosen frame through the survey and into the per-atom file.
 class SurveyRun {
  public:
   SurveyRun(const Arguments& arguments, StructureSurvey& survey, const Context& context)
-      : name_(arguments.text("structure")), survey_(survey), context_(context) {
+      : name_(series_name(arguments)), survey_(survey), context_(context) {
     if (!arguments.given("output")) return;
     format_ = atoms::format_for(arguments.path("output"));
     file_.emplace(arguments.path("output"));
@@ -79,16 +146,17 @@ void check_per_atom_output(const Arguments& arguments) {
            path.string());
   }
   for (const char* input : {"structure", "reference"}) {
-    std::error_code absent;
-    if (arguments.given(input) &&
-        std::filesystem::equivalent(path, arguments.path(input), absent)) {
-      refuse("{}: is being read; write the results to another file", path.string());
+    for (const std::string& file : arguments.texts(input)) {
+      std::error_code absent;
+      if (std::filesystem::equivalent(path, file, absent)) {
+        refuse("{}: is being read; write the results to another file", path.string());
+      }
     }
   }
   require_new_file(path, arguments.overwrite());
 }
 
-void survey_frames(const Arguments& arguments, FrameSource& source, StructureSurvey& survey,
+void survey_frames(const Arguments& arguments, FrameSeries& source, StructureSurvey& survey,
                    const Context& context) {
   const FrameChoice choice(arguments.text("frames"));
   const bool only_final =
@@ -106,13 +174,13 @@ void survey_frames(const Arguments& arguments, FrameSource& source, StructureSur
     if (!only_final) run.take(final);
   }
   if (!final.frame) {
-    refuse("--frames {}: {} has only {} complete frames", arguments.text("frames"), source.name(),
+    refuse("--frames {}: {} has only {} complete frames", arguments.text("frames"), series_name(arguments),
            number);
   }
   if (only_final) run.take(final);
   run.measure_waiting();
   if (survey.settings.table == "dynamics" && survey.frames < 2) {
-    refuse("{}: --table dynamics needs at least two frames", source.name());
+    refuse("{}: --table dynamics needs at least two frames", series_name(arguments));
   }
   run.commit();
 }
@@ -122,7 +190,7 @@ Result run_structure(const Arguments& arguments, const Context& context) {
   std::shared_ptr<const atoms::Frame> reference;
   if (arguments.given("reference")) reference = FrameSource(arguments, "reference", false).next();
   StructureSurvey survey(StructureSettings(arguments), reference, context);
-  FrameSource source(arguments, "structure", false);
+  FrameSeries source(arguments);
   survey_frames(arguments, source, survey, context);
 
   Result result{.tables = structure_tables(survey), .notes = source.notes()};
@@ -142,8 +210,11 @@ std::vector<Option> structure_options() {
                   .minimum = least,
                   .maximum = most};
   };
+  Option files = structure_option();
+  files.help += ", or the numbered files of one trajectory";
+  files.count = Option::Count::repeated;
   return {
-      structure_option(),
+      files,
       types_option(),
       {.name = "frames",
        .help = "Frames to use: all, first, last, a number or FIRST:LAST:EVERY, counted from 1",
@@ -170,7 +241,7 @@ std::vector<Option> structure_options() {
       {.name = "timestep",
        .kind = number,
        .help = "The time step of the run in fs, to give lags in ps",
-       .positive = true},
+       .minimum = 0.02},
       {.name = "output",
        .kind = path,
        .help = "Write each atom's results to this .dump or .xyz file, which OVITO opens"}};

@@ -66,6 +66,9 @@ FrameFormat FrameParser::tell_format() {
   if (line_.find('\r') != std::string_view::npos) {
     refuse("the lines end in carriage returns alone; save the file with Unix or Windows endings");
   }
+  if (line_.starts_with("Number of particles")) {
+    refuse("CFG files are not read; write the atoms with `dump custom` or `dump atom`");
+  }
   if (lowercase(words_.front()) == "item:") return FrameFormat::dump;
   const bool lone_count = words_.size() == 1 && parse_integer(words_.front());
   return lone_count ? FrameFormat::xyz : FrameFormat::data;
