@@ -9,6 +9,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import ase.build
 import numpy as np
 import pandas as pd
 import pytest
@@ -247,6 +248,20 @@ def test_a_whole_quench_and_pull_agree_with_lammps(program, shared):
     pulled = program.table("pull", "a/final.data", *common, "--output", "b").iloc[0]
     assert pulled.flow_stress_GPa == pytest.approx(1.30, abs=0.5)
     assert pulled.toughness_GJ_m3 == pytest.approx(0.241, abs=0.07)
+
+
+def test_a_pull_tells_of_crystals(program, glass):
+    ase.build.bulk("Cu", cubic=True).repeat(4).write("fcc.xyz")
+    pull = (*ZHOU, "--temperature=300", "--strain-rate=1e11", "--max-strain=0.03", "--relax-time=1")
+    for sample, fraction in (("fcc.xyz", 1), (glass, 0)):
+        done = program.run("pull", sample, *pull, "--output", fraction, "--format", "csv")
+        assert ("were crystalline" in done.stderr) == (fraction == 1)
+        results = json.loads(Path(f"{fraction}/run.json").read_text())["results"]
+        assert results["crystalline_fraction"] == pytest.approx(fraction, abs=0.05)
+
+
+def test_a_time_step_in_ps_is_refused(program, glass):
+    assert "give 2" in program.refused("pull", glass, *ZHOU, "--timestep=0.002", "--output=a")
 
 
 def test_a_pull_does_not_warm_a_cold_sample_unasked(program, glass):

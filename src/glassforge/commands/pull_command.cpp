@@ -2,6 +2,7 @@
 
 #include "glassforge/analysis/atomic_strain.hpp"
 #include "glassforge/analysis/coordination.hpp"
+#include "glassforge/analysis/crystallinity.hpp"
 #include "glassforge/commands/curve_output.hpp"
 #include "glassforge/commands/simulation_input.hpp"
 #include "glassforge/commands/structure_input.hpp"
@@ -76,6 +77,17 @@ void check_default_temperature(const atoms::Frame& sample, double default_K) {
   }
 }
 
+void note_crystals(const lab::Pull& run, const Context& context, Result& result) {
+  constexpr double kMostInAGlass = 0.05;
+  const double before = analysis::crystallinity(run.unloaded_frame(), context).fraction;
+  const double after = analysis::crystallinity(run.state().frame, context).fraction;
+  if (std::max(before, after) <= kMostInAGlass) return;
+  result.notes.push_back(
+      fmt::format("These are not the figures of a plain glass: {:.0f}% of the atoms were "
+                  "crystalline before loading, and {:.0f}% at the end.",
+                  100 * before, 100 * after));
+}
+
 Result run_pull(const Arguments& arguments, const Context& context) {
   Result result;
   lab::PullSettings settings = read_pull(arguments, context);
@@ -94,6 +106,7 @@ Result run_pull(const Arguments& arguments, const Context& context) {
 
   add_curve(result, (arguments.path("output") / "curve.csv").string(),
             analysis::analyse_curve(run.measured_curve()), arguments.wants_report());
+  note_crystals(run, context, result);
   result.tables.front().name = "summary";
   result.tables.push_back(run.curve());
   result.tables.push_back(run.thermo());

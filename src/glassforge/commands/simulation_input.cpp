@@ -21,6 +21,16 @@ void refuse_file_of_run(const Path& file, const Path& folder, std::string_view r
   }
 }
 
+/// LAMMPS users count in ps, and would get a run a thousand times shorter than they meant.
+void refuse_timestep_in_ps(const Arguments& arguments) {
+  constexpr double kLongestStep_ps = 0.01;
+  const auto step = arguments.optional_number("timestep");
+  if (step && *step <= kLongestStep_ps) {
+    refuse("--timestep {:g} is in fs here, not ps; for {:g} ps, give {:g}", *step, *step,
+           1000 * *step);
+  }
+}
+
 }  // namespace
 
 std::vector<Option> with_engine_options(std::vector<Option> own) {
@@ -117,6 +127,7 @@ atoms::Vec3 three_numbers(const Arguments& arguments, std::string_view option) {
 
 void run_in_folder(lab::Run& run, const md::Potential& potential, const Arguments& arguments,
                    const Context& context, Result& result) {
+  refuse_timestep_in_ps(arguments);
   const lab::FolderOptions options{
       .folder = arguments.path("output"),
       .overwrite = arguments.overwrite(),
@@ -145,6 +156,7 @@ void run_in_folder(lab::Run& run, const md::Potential& potential, const Argument
 
 Table cost_table(const lab::Cost& cost, lab::Run& trial, const md::Potential& potential,
                  const Arguments& arguments, const Context& context) {
+  refuse_timestep_in_ps(arguments);
   const auto engine = md::make_engine(potential, engine_options(arguments, context));
   const double speed = lab::measure_speed(*engine, trial);
   const double seconds = cost.atom_steps() / speed;

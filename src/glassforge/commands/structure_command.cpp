@@ -174,8 +174,8 @@ void survey_frames(const Arguments& arguments, FrameSeries& source, StructureSur
     if (!only_final) run.take(final);
   }
   if (!final.frame) {
-    refuse("--frames {}: {} has only {} complete frames", arguments.text("frames"), series_name(arguments),
-           number);
+    refuse("--frames {}: {} has only {} complete frames", arguments.text("frames"),
+           series_name(arguments), number);
   }
   if (only_final) run.take(final);
   run.measure_waiting();

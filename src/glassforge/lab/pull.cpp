@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "glassforge/analysis/crystallinity.hpp"
+
 namespace glassforge::lab {
 namespace {
 
@@ -134,6 +136,7 @@ std::vector<Cell> Pull::results() const {
   for (const auto& [column, member] : analysis::kCurveProperties) {
     cells.emplace_back(std::string(column), (found.*member).value);
   }
+  cells.emplace_back("crystalline_fraction", analysis::crystallinity(state().frame).fraction);
   return cells;
 }
 
