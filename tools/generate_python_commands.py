@@ -23,7 +23,7 @@ TYPES = {
     _core.Kind.table: "TableLike",
     _core.Kind.structure: "Structure",
 }
-HEADER = '''"""One function for each command. Written by tools/generate_python_commands.py: do not edit."""
+HEADER = '''"""Written by tools/generate_python_commands.py: do not edit."""
 
 # fmt: off
 # ruff: noqa: E501, I001
@@ -73,6 +73,7 @@ def function(command: _core.Command) -> str:
     parameters = [parameter(option) for option in options] + ["quiet: bool = False"]
     parameters.insert(sum(option.positional for option in options), "*")
     simulates = command.name in SIMULATIONS
+    runner = "run_simulation" if simulates else "run_table"
     return "\n".join(
         [
             f"def {function_name(command)}(",
@@ -86,7 +87,7 @@ def function(command: _core.Command) -> str:
             *map(described, options),
             "        quiet: Show no progress and no notes. The table keeps them in attrs['notes'].",
             '    """',
-            f'    return {"run_simulation" if simulates else "run_table"}("{command.name}", locals())',
+            f'    return {runner}("{command.name}", locals())',
         ]
     )
 

@@ -10,7 +10,7 @@ ruff check --quiet .
 mypy python/glassforge tools bench
 
 # The unity files take in every source, at a fraction of the cost of checking each alone.
-run-clang-tidy -quiet -p "$1" -j "$(nproc)" -config-file .clang-tidy \
+run-clang-tidy -quiet -p "$1" -j "$(nproc)" -config "$(cat .clang-tidy)" \
   -extra-arg=-Wno-everything -extra-arg=-Wno-ignored-optimization-argument \
   '^(?!.*(embedded_|nanobind)).*\.(cpp|cxx)$' >"$1/clang-tidy.log" 2>&1 ||
   { grep -v 'warnings generated' "$1/clang-tidy.log" && exit 1; }

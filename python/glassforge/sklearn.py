@@ -104,7 +104,7 @@ class PropertyRegressor(RegressorMixin, _AlloyEstimator):
 
 
 class GlassClassifier(ClassifierMixin, _AlloyEstimator):
-    """Learns whether an alloy forms a glass. y is 1 or True for a glass, 0 or False for a crystal."""
+    """Learns whether an alloy forms a glass. y is 1 for a glass and 0 for a crystal."""
 
     def __init__(
         self, basis: Basis = "at", seed: int | None = None, threads: int | None = None

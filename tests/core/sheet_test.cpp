@@ -127,10 +127,8 @@ TEST(Sheet, TakesATableFromMemory) {
 }
 
 TEST(Units, AreFoundInTitles) {
-  for (const auto* title : {"Tg [°C]",
-                            "Tg (\xB0"
-                            "C)",
-                            "Tg_C", "Tg/degC", "Tg, ℃", "Tg in °C", "Tg_[c]"}) {
+  for (const auto* title :
+       {"Tg [°C]", "Tg (\260C)", "Tg_C", "Tg/degC", "Tg, ℃", "Tg in °C", "Tg_[c]"}) {
     const Heading heading = parse_heading(title);
     EXPECT_EQ(heading.name, "Tg") << title;
     EXPECT_DOUBLE_EQ(convert(400, unit_named(heading.unit), unit_named("K")), 673.15) << title;

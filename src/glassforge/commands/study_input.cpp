@@ -51,6 +51,7 @@ std::vector<std::string> describe_outcomes(const Table& samples) {
   }
   std::vector<std::string> parts;
   parts.reserve(counts.size());
+  parts.reserve(counts.size());
   for (const auto& [status, count] : counts) parts.push_back(fmt::format("{} {}", count, status));
   lines.front() = fmt::format("Samples: {}.", join(parts));
   return lines;

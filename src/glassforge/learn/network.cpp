@@ -22,6 +22,8 @@ void multiply_in_place(FloatMatrix& left, const FloatMatrix& right, FloatMatrix&
   std::swap(left, scratch);
 }
 
+}  // namespace
+
 struct AdamState {
   explicit AdamState(const FloatMatrix& like)
       : gradient(like.rows(), like.columns()), mean(gradient), square(gradient) {}
@@ -37,8 +39,6 @@ struct AdamState {
   FloatMatrix mean;
   FloatMatrix square;
 };
-
-}  // namespace
 
 class Network::Trainer {
  public:

@@ -216,7 +216,7 @@ class Evolution {
     const double width = std::min(kRegionWidth * space_.whole(), space_.most_change_steps() / 3);
     std::uint64_t region = 0;
     for (int slot = 0; slot < mix.size(); ++slot) {
-      const auto level = static_cast<std::uint64_t>(mix.steps(slot) / width + 0.5);
+      const auto level = static_cast<std::uint64_t>(std::lround(mix.steps(slot) / width));
       if (level > 0) region = hash_onto(region, mix.element(slot).index() << 16 | level);
     }
     for (std::size_t k = 1; k < judge_.merit_count(); ++k) {

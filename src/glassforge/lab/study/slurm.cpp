@@ -71,7 +71,7 @@ std::size_t largest_slurm_array() {
 /// Under Python the running executable is the interpreter, and pip puts the program beside it.
 Path find_glassforge_program() {
   std::error_code ignored;
-  const Path running = std::filesystem::read_symlink("/proc/self/exe", ignored);
+  Path running = std::filesystem::read_symlink("/proc/self/exe", ignored);
   if (running.filename().string().starts_with("glassforge")) return running;
   // As it was started, since a virtual environment's interpreter is a link to one elsewhere.
   std::vector<Path> folders = {Path(program_invocation_name).parent_path(), running.parent_path()};
