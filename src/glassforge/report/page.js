@@ -124,6 +124,13 @@ function cartesianTraces(chart, series, index, plotWidth) {
 
 const hasStyle = (chart, style) => chart.series.some((series) => series.style === style);
 
+// Over a few decades, ticks at 1, 2 and 5, each with its whole number.
+function logTicks(chart, axis) {
+  const values = chart.series.flatMap((series) => series[axis]).filter((value) => value > 0).sort((a, b) => a - b);
+  const span = values.at(-1) / values[0];
+  return span > 2000 ? {} : { tickformat: "~g", ...(span > 5 ? { dtick: "D2" } : {}) };
+}
+
 function layoutOf(chart, plotWidth) {
   const axis = (title, type) => ({
     title: { text: plain(title), standoff: 8 }, type, automargin: true, zeroline: false,
@@ -147,6 +154,8 @@ function layoutOf(chart, plotWidth) {
     const longest = Math.max(...[...names].map((name) => name.length));
     Object.assign(layout.xaxis, { showgrid: false, tickangle: 9 * longest * names.size > plotWidth - 120 ? -50 : 0 });
   }
+  if (chart.logX && !named) Object.assign(layout.xaxis, logTicks(chart, "x"));
+  if (chart.logY) Object.assign(layout.yaxis, logTicks(chart, "y"));
   if (chart.equalAxes) {
     Object.assign(layout.yaxis, { scaleanchor: "x", constrain: "domain" });
     layout.xaxis.constrain = "domain";
@@ -157,8 +166,9 @@ function layoutOf(chart, plotWidth) {
     layout.height = Math.max(440, 180 + 22 * chart.series[0].rowNames.length);
   }
   if (hasStyle(chart, "ternary")) {
-    const side = (title) => ({ title: { text: plain(title) }, gridcolor: "#e9edf2", linecolor: "#8892a0" });
-    layout.ternary = { sum: 100, domain: { x: [0.06, 0.94] }, aaxis: side(chart.xTitle), baxis: side(chart.yTitle), caxis: side(chart.zTitle) };
+    const side = (title, gap = "") => ({ title: { text: gap + plain(title) }, gridcolor: "#e9edf2", linecolor: "#8892a0" });
+    layout.ternary = { sum: 100, domain: { x: [0.06, 0.94] }, aaxis: side(chart.xTitle), baxis: side(chart.yTitle, "<br>"),
+      caxis: side(chart.zTitle, "<br>") };
     Object.assign(layout, { height: 480, margin: { l: 50, r: 50, t: 50, b: 56 } });
   }
   return layout;
@@ -181,8 +191,10 @@ function draw(plot, chart) {
     (makers[series.style] ?? cartesianTraces)(chart, series, index, plot.clientWidth));
   // Plotly takes a key that is present for a setting, even when it is undefined.
   for (const trace of traces) for (const key in trace) if (trace[key] === undefined) delete trace[key];
+  // Only these buttons: newer versions add one that uploads the chart.
+  const modeBarButtons = [["zoom2d", "pan2d", "resetScale2d"]];
   Plotly.newPlot(plot, traces, layoutOf(chart, plot.clientWidth),
-    { responsive: true, displaylogo: false, modeBarButtonsToRemove: ["toImage", "select2d", "lasso2d"] });
+    { responsive: true, displaylogo: false, modeBarButtons });
 }
 
 function addFigures(table) {
