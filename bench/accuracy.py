@@ -105,6 +105,9 @@ def compare_on_folds(table: pd.DataFrame, program: Glassforge, folds: int) -> No
         ratios += list(result.ratio)
         show(f"{split} split: errors in % (Dmax: of log10), and 90% intervals in %", result)
         print(f"Pooled coverage {values.coverage.mean():.1f}%")
+        log_errors = (table[names] / ours[names]).map(np.log)
+        show("Mean error of the logarithm", log_errors.abs().mean().to_frame("error"))
+        show("Rank correlations of the errors", log_errors.corr("spearman", min_periods=50))
         show_glass(table, ours, pd.concat(peer.predict("glass", test) for test in tests))
         show("By domain", summarise(values, "domain")[["values", "error_over_mean", "coverage"]])
     print(

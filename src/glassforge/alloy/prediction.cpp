@@ -30,10 +30,10 @@ constexpr std::array<Recipe, 4> kRecipes = {{
     {Quantity::supercooled_range, Quantity::Tx, Quantity::Tg},
 }};
 
-// From `evaluate --with-public --split system`: the spread of each property's error in the
-// logarithm, and the pairs whose errors have a rank correlation of 0.2 or more.
-constexpr std::array<double, kPropertyCount> kErrorSpread = {0.08, 0.11,  0.06, 0.06,  0.1,
-                                                             0.02, 0.025, 0.03, 0.035, 0.5};
+// From bench/accuracy.py on new systems: each property's mean error in the logarithm, and the rank
+// correlations of the errors among the elastic properties and among the temperatures.
+constexpr std::array<double, kPropertyCount> kErrorSpread = {0.078, 0.101, 0.056, 0.049, 0.096,
+                                                             0.017, 0.025, 0.029, 0.033, 0.515};
 constexpr auto kErrorCorrelations = [] {
   std::array<std::array<double, kPropertyCount>, kPropertyCount> table{};
   const auto set = [&](Property first, Property second, double value) {
@@ -41,11 +41,13 @@ constexpr auto kErrorCorrelations = [] {
   };
   using enum Property;
   for (const Property property : kProperties) set(property, property, 1);
-  set(E, G, 0.9);
-  set(E, K, 0.4);
-  set(G, K, 0.3);
-  set(E, yield, 0.2);
-  set(Tg, Tx, 0.75);
+  set(E, G, 0.97);
+  set(E, K, 0.36);
+  set(G, K, 0.28);
+  set(E, yield, 0.35);
+  set(G, yield, 0.19);
+  set(Tg, Tx, 0.5);
+  set(Tg, Tl, 0.23);
   return table;
 }();
 
