@@ -18,6 +18,18 @@ double doubt_beyond_data(Property property, double novelty, double unseen_share)
   return kLogScale[index(property)] * kLogScale[index(property)] * (far * far + unseen);
 }
 
+// Far from the data the networks run away, and the Gaussian process does not. So their estimate is
+// held this close to its estimate, in units of kLogScale; their doubt may count for more.
+constexpr double kMostPull = 1.5;
+constexpr double kMostDisagreement = 4;
+
+// Hardness starts from the estimates of three other properties.
+Request with_hardness_baseline(Request request) {
+  using enum Quantity;
+  if (request.has(hardness)) request.quantities |= Request{E, yield, G}.quantities;
+  return request;
+}
+
 template <typename Numbers>
 void read_exactly(learn::ArchiveReader& archive, Numbers& numbers) {
   const std::vector<double> stored = archive.numbers();
@@ -69,9 +81,9 @@ double PropertyModel::Part::blend(const learn::KernelEstimate& estimate, double 
 void PropertyModel::predict(std::span<const Composition> alloys, const Descriptions& described,
                             const learn::KernelQuery& query, const Request& request,
                             std::span<Prediction> results) const {
-  const Request needed = with_partners(request);
+  const Request needed = with_hardness_baseline(with_partners(request));
   if (needed.quantities.none()) return;
-  const learn::FloatMatrix outputs = mean_outputs(described);
+  learn::FloatMatrix outputs = mean_outputs(described);
   std::array<std::vector<learn::KernelEstimate>, kPropertyCount> local;
   for (const Property property : kProperties) {
     if (!needed.has(property) || !has(property)) continue;
@@ -88,9 +100,15 @@ void PropertyModel::predict(std::span<const Composition> alloys, const Descripti
       if (local[k].empty()) continue;
       const Part& part = *parts_[k];
       const float density = described.ideal_density[i];
+      const double start = baseline(property, outputs.row(i), density);
+      const double process = start + part.kernel_centre + part.kernel_spread * local[k][i].mean;
+      const double gap = (network_log(property, outputs.row(i), density) - process) / kLogScale[k];
+      const double pull = std::clamp(gap, -kMostPull, kMostPull);
+      outputs(i, k) += static_cast<float>(pull - gap);
       learn::VarianceTerms terms;
-      const double mean = part.blend(local[k][i], baseline(property, outputs.row(i), density),
-                                     network_log(property, outputs.row(i), density), terms);
+      const double mean = part.blend(local[k][i], start, process + kLogScale[k] * pull, terms);
+      const double disagreement = kLogScale[k] * std::min(std::abs(gap), kMostDisagreement);
+      terms.back() = disagreement * disagreement;
       unseen[k] = share_beyond(shares, part.elements);
       const double width = part.interval.half_width(terms);
       const double square =
