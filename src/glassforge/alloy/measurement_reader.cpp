@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "glassforge/core/text.hpp"
 
@@ -86,11 +87,34 @@ std::optional<GlassClass> read_glass_class(const Sheet& sheet, std::size_t row, 
                                                                            {"bmg", bulk}};
   const std::string label = name_key(sheet.text(row, column));
   if (const auto known = kLabels.find(label); known != kLabels.end()) return known->second;
-  for (const char* glassy : {"amorphous", "glass", "glassy", "am", "yes", "true"}) {
+  for (const char* glassy :
+       {"amorphous", "fullyamorphous", "glass", "glassy", "am", "yes", "true"}) {
     if (label == glassy) return measured[Property::Dmax] >= 1 ? bulk : ribbon;
   }
   sheet.refuse(row, "{} is not a glass class; write crystal, ribbon or bulk, or leave it empty",
                excerpt(sheet.text(row, column)));
+}
+
+/// A column of results under another name counts if it says nothing but "amorphous" and
+/// "crystalline". Left unread, it would lose the failures, whose rows hold nothing else.
+std::optional<std::size_t> find_glass_column(const Sheet& sheet) {
+  if (const auto named = sheet.find_any({"glass", "glass class", "gfa"})) return named;
+  for (const char* name : {"structure", "phase", "xrd", "result"}) {
+    const auto column = sheet.find(name);
+    if (!column) continue;
+    std::set<std::string> labels;
+    for (std::size_t row = 0; row < sheet.rows(); ++row) {
+      labels.insert(name_key(sheet.text(row, *column)));
+    }
+    labels.erase("");
+    if (labels.empty()) continue;
+    for (const char* label :
+         {"amorphous", "fullyamorphous", "glass", "glassy", "crystal", "crystalline", "bmg"}) {
+      labels.erase(label);
+    }
+    if (labels.empty()) return column;
+  }
+  return {};
 }
 
 [[noreturn]] void refuse_implausible(const Sheet& sheet, std::size_t row, std::size_t column,
@@ -109,15 +133,17 @@ std::optional<GlassClass> read_glass_class(const Sheet& sheet, std::size_t row, 
 }
 
 /// Most temperatures in °C would also be plausible in K. Glasses of high-melting elements lie above
-/// 0.31 of their mean melting point, so a column without a unit that lies below is not taken as K.
+/// 0.31 of their mean melting point and melt above 0.53 of it, so a column without a unit that lies
+/// below is not taken as K.
 void refuse_bare_celsius(const Sheet& sheet, const Measurements& rows, Property property) {
   std::vector<std::size_t> low;
   std::size_t judged = 0;
+  const double least = property == Property::Tl ? 0.53 : 0.31;
   for (std::size_t row = 0; row < rows.size(); ++row) {
     const double melting = rows[row].composition.mean(&ElementData::melting_point_K);
     if (!rows[row].has(property) || melting < 1450) continue;
     ++judged;
-    if (rows[row][property] < 0.31 * melting) low.push_back(row);
+    if (rows[row][property] < least * melting) low.push_back(row);
   }
   if (2 * low.size() <= judged) return;
   sheet.refuse(low[0],
@@ -125,6 +151,17 @@ void refuse_bare_celsius(const Sheet& sheet, const Measurements& rows, Property 
                "'{0} (°C)' or '{0} (K)'",
                info(property).short_name, rows[low[0]][property],
                rows[low[0]].composition.formula());
+}
+
+void refuse_bare_beside_celsius(const Sheet& sheet, Property property) {
+  for (const Property other : {Property::Tg, Property::Tx, Property::Tl}) {
+    const auto column = find_property_column(sheet, other);
+    if (!column) continue;
+    const std::optional<Unit> unit = find_unit(sheet.heading(*column).unit);
+    if (!unit || unit->offset == 0) continue;
+    refuse("{0}: {1} has no unit, but {2} is in {3}; head the column '{1} ({3})' or '{1} (K)'",
+           sheet.name(), info(property).short_name, info(other).short_name, unit->symbol);
+  }
 }
 
 void read_property(const Sheet& sheet, std::size_t column, Property property, Measurements& rows,
@@ -150,8 +187,10 @@ void read_property(const Sheet& sheet, std::size_t column, Property property, Me
   }
   const Heading& heading = sheet.heading(column);
   if (!heading.unit.empty() || name_key(heading.text) == name_key(known.unit)) return;
-  if (property == Property::Tg || property == Property::Tx)
+  if (known.unit == "K") {
+    refuse_bare_beside_celsius(sheet, property);
     refuse_bare_celsius(sheet, rows, property);
+  }
   notes.push_back(fmt::format("{}: {} has no unit and was read in {}.", sheet.name(),
                               excerpt(heading.text), known.unit));
 }
@@ -252,7 +291,7 @@ Measurements read_measurements(const Sheet& sheet, Basis basis, std::vector<std:
   for (std::size_t row = 0; row < sheet.rows(); ++row) rows.emplace_back(alloys.composition(row));
 
   notes.insert(notes.end(), sheet.notes().begin(), sheet.notes().end());
-  const auto glass = sheet.find_any({"glass", "glass class", "gfa"});
+  const auto glass = find_glass_column(sheet);
   const auto source = sheet.find_any({"sources", "source", "reference", "doi"});
   std::vector<std::optional<std::size_t>> used = {glass, source};
   for (const Property property : kProperties) {
@@ -280,8 +319,13 @@ Measurements read_measurements(const Sheet& sheet, Basis basis, std::vector<std:
   if (!ignored.empty()) {
     notes.push_back(fmt::format("{}: columns not read: {}.", sheet.name(), join(ignored)));
   }
-  std::erase_if(rows, [](const Measurement& row) { return row.empty(); });
+  const auto blank = std::erase_if(rows, [](const Measurement& row) { return row.empty(); });
   if (rows.empty()) refuse("{}: all its measurements are empty", sheet.name());
+  if (blank > 0) {
+    notes.push_back(fmt::format(
+        "{}: {} rows hold no measurement and were left out; a failure is 'crystal' under 'glass'.",
+        sheet.name(), blank));
+  }
   return rows;
 }
 

@@ -124,6 +124,17 @@ void refuse_inner_balance(const FormulaTerms& terms) {
   }
 }
 
+/// Ti6Al4V and Ti6Al7Nb are trade names without their hyphens; Ti2AlC and Ti4Ni2O are compounds.
+bool looks_like_titanium_grade(const FormulaTerms& terms) {
+  const auto is = [&](std::size_t i, std::string_view symbol) {
+    return terms[i].members.empty() && terms[i].element.symbol() == symbol;
+  };
+  const LevelTotals level = level_totals(terms);
+  return terms.size() > 2 && is(0, "Ti") && is(1, "Al") && terms[0].amount >= 3 &&
+         level.without_amount == 1 && !terms.back().amount && level.are_atoms() &&
+         !is(terms.size() - 1, "C") && !is(terms.size() - 1, "N");
+}
+
 Composition composition_of(FormulaSyntax syntax, Basis basis) {
   if (syntax.trade_name && !syntax.stated_basis && basis != Basis::weight) {
     refuse("a name like Ti-6Al-4V is usually in wt%; pass --basis wt, or end it with wt% or at%");
@@ -136,6 +147,9 @@ Composition composition_of(FormulaSyntax syntax, Basis basis) {
   if (basis == Basis::ratio) {
     add_atoms(syntax.terms, 1, amounts);
     return Composition(amounts);
+  }
+  if (looks_like_titanium_grade(syntax.terms)) {
+    refuse("write a grade with hyphens, as in 'Ti-6Al-4V wt%', or pass --basis ratio for atoms");
   }
   add_shares(syntax.terms, 1, amounts);
   const LevelTotals level = level_totals(syntax.terms);

@@ -37,6 +37,18 @@ struct Contest {
   Context context;
 };
 
+// An alloy that the limits rule out is there to be replaced, and need not be beaten.
+bool is_ruled_out(const Composition& alloy, const Limits& limits) {
+  const auto holds = [&](Element element) { return alloy.fraction(element) > 0; };
+  const auto is_missed = [&](const ShareRange& range) {
+    const double share = 100 * alloy.fraction(range.element);
+    return share < range.lowest_at_percent - 1e-6 || share > range.highest_at_percent + 1e-6;
+  };
+  return std::any_of(limits.excluded.begin(), limits.excluded.end(), holds) ||
+         !std::all_of(limits.required.begin(), limits.required.end(), holds) ||
+         std::any_of(limits.ranges.begin(), limits.ranges.end(), is_missed);
+}
+
 Field search_field(const Space& space, const Judge& judge, const Effort& effort,
                    const Context& context) {
   Searched searched = search(space, judge, effort, context);
@@ -129,9 +141,10 @@ Design hold(const Contest& contest, const Goals& goals) {
   if (contest.origin) {
     design.origin = describe(contest.models, judge, {*contest.origin}).front();
     const Score start = judge.score(design.origin->alloy, design.origin->prediction);
+    const bool competes =
+        start.acceptable() && !is_ruled_out(*contest.origin, contest.options.limits);
     std::erase_if(ranked, [&](std::size_t index) {
-      return start.acceptable() &&
-             (!best.acceptable() || covers(start.merits, field.scores[index].merits));
+      return competes && (!best.acceptable() || covers(start.merits, field.scores[index].merits));
     });
     design.origin_is_best = ranked.empty();
   }
