@@ -1,3 +1,12 @@
+# A conda environment's compiler goes with that environment's libraries, not with the system's.
+if(NOT "$ENV{CONDA_PREFIX}" STREQUAL "")
+  set(conda_prefix $ENV{CONDA_PREFIX})
+  cmake_path(IS_PREFIX conda_prefix ${CMAKE_CXX_COMPILER} compiler_is_condas)
+  if(compiler_is_condas)
+    list(APPEND CMAKE_PREFIX_PATH ${conda_prefix})
+  endif()
+endif()
+
 find_package(CLI11 REQUIRED)
 find_package(CURL REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
