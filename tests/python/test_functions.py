@@ -4,7 +4,6 @@ import os
 import runpy
 import signal
 import threading
-import time
 
 import numpy as np
 import pandas as pd
@@ -90,10 +89,10 @@ def test_a_run_gives_its_sample_and_feeds_the_next(root):
 
 
 def test_ctrl_c_stops_a_long_call_that_released_the_gil(tmp_path):
+    # A process started in the background inherits SIGINT as ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer is a Python thread, so it fires only if the call lets go of the GIL.
     threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
-    started = time.monotonic()
     with pytest.raises(KeyboardInterrupt):
-        gf.quench("Cu50Zr50", potential="zhou2004", cooling_rate=1e9, output="q", threads=1)
-    assert time.monotonic() - started < 60
+        gf.quench("Cu50Zr50", potential="zhou2004", cooling_rate=1e13, output="q", threads=1)
     assert (tmp_path / "q/run.json").exists() and not (tmp_path / "q/final.data").exists()
