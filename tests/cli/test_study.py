@@ -183,7 +183,7 @@ def test_failed_and_uncovered_samples_are_recorded_and_the_rest_run(program):
 
 
 def test_a_study_is_reported_fitted_and_kept_apart_from_measurements(program):
-    write_study(samples=12)
+    write_study(samples=18)
     # Gentler, since so small a sample rings.
     gentle = Path("study.toml").read_text().replace("3e10", "1e10").replace("300]", "100]")
     Path("study.toml").write_text(gentle + "[analysis]\nelastic_strain = 0.04\n")
@@ -194,7 +194,7 @@ def test_a_study_is_reported_fitted_and_kept_apart_from_measurements(program):
 
     assert set(program.table("study", "report", "out")["method"]) >= {"linear", "ridge", "lasso"}
     page = Path("out/report.html").read_text()
-    for title in ["Mean curve of 12", "rank correlation", "uts_GPa against temperature_K", "RMSE"]:
+    for title in ["Mean curve of 18", "rank correlation", "uts_GPa against temperature_K", "RMSE"]:
         assert title in page
     statistics = program.table("study", "report", "out", "--table", "statistics")
     assert list(statistics["column"]) == PAPER_FEATURES
