@@ -56,6 +56,8 @@ def moduli(miedema: pd.DataFrame) -> pd.DataFrame:
     isotropic = 9 * handbook.K * handbook.G / (3 * handbook.K + handbook.G)
     sound = (handbook.E / isotropic).between(0.7, 1.3) & (handbook.G / shear).between(0.6, 1.6)
     chosen = handbook.where(sound | other.G.isna(), other, axis=0)
+    # With only a bulk modulus, Poisson's ratio is taken as a third: a neighbour can be far stiffer.
+    chosen = chosen.fillna({"E": chosen.K, "G": 3 * chosen.K / 8})
     # Elements that boil below 400 K are given the softest value rather than a neighbour's.
     return chosen.mask(pymatgen("Boiling point") < 400, 1.0, axis=0)
 

@@ -138,12 +138,12 @@ function layoutOf(chart, plotWidth) {
   });
   const named = chart.series.some((series) => series.categories.length);
   const layout = {
-    height: chart.small ? 250 : 440,
-    margin: { l: 50, r: 12, t: 12, b: 44 },
+    height: chart.small ? 260 : 440,
+    margin: { l: 50, r: 12, t: 28, b: 44 },
     font: { family: "system-ui, sans-serif", size: chart.small ? 11 : 13 },
     hovermode: "closest",
     showlegend: chart.series.length > 1 && !chart.small,
-    legend: chart.series.length > 8 ? {} : { orientation: "h", y: 1.02, yanchor: "bottom" },
+    legend: chart.series.length > 5 ? {} : { orientation: "h", y: 1.02, yanchor: "bottom" },
     coloraxis: colourScale(chart),
     xaxis: axis(chart.xTitle, named ? "category" : chart.logX ? "log" : "linear"),
     yaxis: axis(chart.yTitle, chart.logY ? "log" : "linear"),
