@@ -1,4 +1,4 @@
-"""One function for each command. Written by tools/generate_python_commands.py: do not edit."""
+"""Written by tools/generate_python_commands.py: do not edit."""
 
 # fmt: off
 # ruff: noqa: E501, I001
@@ -22,6 +22,7 @@ __all__ = [
     "explain",
     "map",
     "md",
+    "plasticity",
     "predict",
     "pull",
     "quench",
@@ -29,6 +30,7 @@ __all__ = [
     "screen",
     "structure",
     "study_init",
+    "study_report",
     "study_run",
     "study_status",
     "train",
@@ -180,7 +182,8 @@ def design(
         charge_g: Give the grams of each element for a charge of this many grams.
         explore: Propose the batch that is most worth measuring next.
         min_distance: Between listed alloys, in at% (default: 20, less if need be).
-        domain: How far from the training data to go (default: inside; edge to --explore --elements).
+        domain: How far from the training data to go (default: inside; edge to --explore
+            --elements).
         caution: Rank objectives by the predicted value (0) or the interval's worse end (1)
             (default: 1).
         element_cost: The gain, in %, that each extra element must bring (default: 2).
@@ -441,6 +444,55 @@ def md(
         quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
     """
     return run_simulation("md", locals())
+
+
+def plasticity(
+    structure: Structure | None = None,
+    *,
+    types: Texts | None = None,
+    cu: float | None = None,
+    formula: Formula | None = None,
+    temperature: float | None = None,
+    youngs_modulus: float | None = None,
+    poisson_ratio: float | None = None,
+    value: Texts | None = None,
+    model: PathLike | None = None,
+    potential: PathLike | None = None,
+    precision: Literal["mixed", "double"] | None = None,
+    device: Literal["cpu", "cuda"] | None = None,
+    report: PathLike | None = None,
+    overwrite: bool = False,
+    threads: int | None = None,
+    seed: int | None = None,
+    quiet: bool = False,
+) -> pd.DataFrame:
+    """Predict a simulated glass's plastic properties from its elastic ones.
+
+    On the command line: glassforge plasticity --cu 50 --temperature 300 --youngs-modulus 45
+        --poisson-ratio 0.41
+
+    Args:
+        structure: A glass whose E and Poisson's ratio are to be measured: LAMMPS data or dump,
+            or XYZ.
+        types: The elements of types 1, 2, ..., as in Cu,Zr (default: from the file's symbols or
+            masses).
+        cu: Cu in a Cu-Zr glass, in at%.
+        formula: The composition, instead of --cu.
+        temperature: In K.
+        youngs_modulus: In GPa.
+        poisson_ratio: Poisson's ratio.
+        value: Any other column of the study, as in cooling_rate_K_per_s=1e13.
+        model: A model that `regress --output` saved (default: Cu-Zr).
+        potential: For measuring the sample (default: the study's).
+        precision: mixed is fast; double is the plain reference (default: mixed).
+        device: Where to run (default: cpu).
+        report: Also write this HTML page.
+        overwrite: Replace earlier results.
+        threads: Threads to use (default: the cores that this process may use).
+        seed: Seed of all random choices (default: 1).
+        quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
+    """
+    return run_table("plasticity", locals())
 
 
 def predict(
@@ -798,6 +850,35 @@ def study_init(
         quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
     """
     return run_table("study init", locals())
+
+
+def study_report(
+    folder: PathLike,
+    *,
+    select: bool = False,
+    table: Literal["models", "statistics", "correlations", "selection", "lasso_path", "mean_curve", "samples"] | None = None,
+    report: PathLike | None = None,
+    overwrite: bool = False,
+    threads: int | None = None,
+    seed: int | None = None,
+    quiet: bool = False,
+) -> pd.DataFrame:
+    """Analyse a study as the plasticity paper does, and draw its figures.
+
+    On the command line: glassforge study report results
+
+    Args:
+        folder: The --output folder of `study run`.
+        select: Select predictors by their correlations, instead of taking composition,
+            temperature, E and Poisson's ratio.
+        table: Which table to give (default: models).
+        report: Also write this HTML page.
+        overwrite: Replace earlier results.
+        threads: Threads to use (default: the cores that this process may use).
+        seed: Seed of all random choices (default: 1).
+        quiet: Show no progress and no notes. The table keeps them in attrs['notes'].
+    """
+    return run_table("study report", locals())
 
 
 def study_run(
