@@ -153,6 +153,7 @@ function layoutOf(chart, plotWidth) {
     const names = new Set(chart.series.flatMap((series) => series.categories));
     const longest = Math.max(...[...names].map((name) => name.length));
     Object.assign(layout.xaxis, { showgrid: false, tickangle: 9 * longest * names.size > plotWidth - 120 ? -50 : 0 });
+    if (chart.small && layout.xaxis.tickangle) layout.height += 5 * longest + 30;
   }
   if (chart.logX && !named) Object.assign(layout.xaxis, logTicks(chart, "x"));
   if (chart.logY) Object.assign(layout.yaxis, logTicks(chart, "y"));
