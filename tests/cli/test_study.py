@@ -229,3 +229,9 @@ def test_a_folder_of_the_first_format_is_read(program, root):
     samples = program.table("study", "status", "old", "--table", "samples")
     stored = pd.read_csv("old/samples.csv")
     pd.testing.assert_frame_equal(samples[stored.columns], stored)
+
+
+def test_status_needs_no_download(program, root):
+    Path("copied").mkdir()
+    shutil.copy(root / "studies/cu-zr/study.toml", "copied/plan.toml")
+    assert program.table("study", "status", "copied").loc[0, "pending"] == 100

@@ -124,7 +124,7 @@ Result study_regression(const Table& features, const lab::StudyFolder& folder,
 
 Result run_study_report(const Arguments& arguments, const Context& context) {
   const lab::StudyFolder folder(arguments.path("folder"));
-  const lab::StudyPlan plan(folder.study(), *context.monitor);
+  const auto plan = lab::StudyPlan::for_reading(folder.study());
   Table samples = folder.table(plan);
   std::vector<std::size_t> rows;
   std::vector<analysis::Curve> curves;

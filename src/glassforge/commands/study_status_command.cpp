@@ -24,9 +24,9 @@ bool note_slurm_queue(const lab::StudyFolder& folder, std::vector<std::string>& 
   }
 }
 
-Result run_study_status(const Arguments& arguments, const Context& context) {
+Result run_study_status(const Arguments& arguments, const Context& /*context*/) {
   const lab::StudyFolder folder(arguments.path("folder"));
-  const lab::StudyPlan plan(folder.study(), *context.monitor);
+  const auto plan = lab::StudyPlan::for_reading(folder.study());
   Result result;
   const bool queued = note_slurm_queue(folder, result.notes);
 

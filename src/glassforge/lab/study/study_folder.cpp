@@ -189,7 +189,7 @@ void StudyFolder::write_table(const StudyPlan& plan) const {
   if (present.samples() == plan.samples().size()) {
     write_file(table_path(), to_csv(table(plan)));
   } else {
-    write_file(table_path(), to_csv(table(StudyPlan(std::move(present), silent_monitor()))));
+    write_file(table_path(), to_csv(table(StudyPlan::for_reading(std::move(present)))));
   }
 }
 

@@ -14,6 +14,23 @@ namespace {
 constexpr double kFewestTimedAtomSteps = 2e7;
 constexpr std::size_t kMostTrialAtoms = 4000;
 
+bool is_download(const std::string& potential) {
+  const std::vector<md::NamedPotential>& all = md::named_potentials();
+  return std::any_of(all.begin(), all.end(), [&](const md::NamedPotential& named) {
+    return named.name == potential && named.file;
+  });
+}
+
+/// Enough to count a sample's steps and to name its potential.
+md::Potential potential_without_tables(const Study& study,
+                                       const std::vector<std::string>& symbols) {
+  md::Potential potential{
+      .name = study.potential, .checksum = study.potential_sha256, .symbols = symbols};
+  for (const std::string& symbol : symbols)
+    potential.masses_amu.push_back(parse_element(symbol).mass_amu());
+  return potential;
+}
+
 double trial_speed(const PlannedSample& sample) {
   QuenchSettings settings = sample.quench;
   settings.box_A.reset();
@@ -24,7 +41,8 @@ double trial_speed(const PlannedSample& sample) {
 
 }  // namespace
 
-StudyPlan::StudyPlan(Study study, Monitor& monitor) : study_(std::move(study)) {
+StudyPlan::StudyPlan(Study study, Monitor& monitor, bool to_run)
+    : study_(std::move(study)), to_run_(to_run) {
   const std::vector<std::string> covered = md::potential_symbols(study_.potential);
   for (StudySample& drawn : draw_samples(study_)) {
     samples_.push_back({std::move(drawn)});
@@ -52,7 +70,9 @@ void StudyPlan::plan_sample(PlannedSample& sample, const std::vector<std::string
   }
   if (!sample.uncovered.empty()) return;
   if (!potentials_.contains(symbols)) {
-    potentials_[symbols] = md::load_potential(study_.potential, symbols, monitor);
+    potentials_[symbols] = !to_run_ && is_download(study_.potential)
+                               ? potential_without_tables(study_, symbols)
+                               : md::load_potential(study_.potential, symbols, monitor);
   }
   sample.potential = &potentials_[symbols];
   try {

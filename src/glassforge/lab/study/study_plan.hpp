@@ -25,7 +25,9 @@ struct PlannedSample : StudySample {
 class StudyPlan {
  public:
   /// Refuses a study with a sample that cannot be planned, or none that the potential covers.
-  StudyPlan(Study study, Monitor& monitor);
+  StudyPlan(Study study, Monitor& monitor) : StudyPlan(std::move(study), monitor, true) {}
+  /// For reading a folder's results: it downloads nothing, and its samples cannot be run.
+  static StudyPlan for_reading(Study study) { return {std::move(study), silent_monitor(), false}; }
   StudyPlan(StudyPlan&&) = default;
   StudyPlan& operator=(StudyPlan&&) = default;
 
@@ -36,10 +38,12 @@ class StudyPlan {
   std::vector<std::string> warnings() const;
 
  private:
+  StudyPlan(Study study, Monitor& monitor, bool to_run);
   void plan_sample(PlannedSample& sample, const std::vector<std::string>& covered,
                    Monitor& monitor);
 
   Study study_;
+  bool to_run_;
   std::map<std::vector<std::string>, md::Potential> potentials_;
   std::vector<PlannedSample> samples_;
 };
