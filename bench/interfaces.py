@@ -89,7 +89,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for command, write, smallest, options in CASES:
             for size in (smallest * factor for factor in factors):
-                path = Path(scratch) / f"{size}.{'xyz' if write is glass else 'csv'}"
+                path = (
+                    Path(scratch) / f"{write.__name__}{size}.{'xyz' if write is glass else 'csv'}"
+                )
                 if not path.exists():
                     write(path, size)
                 rows.append({"command": command, "size": size, **compare(command, path, options)})
