@@ -134,6 +134,8 @@ void SoftTree::add_predictions(const FloatMatrix& points, float share,
     Visit* end = next.data();
     for (const Visit visit : std::span(level).first(count)) {
       const Node node = nodes[visit.node];
+      // The forest is larger than the cache, and the children are needed a level later.
+      __builtin_prefetch(nodes + node.lower);
       const float value = values.data[visit.point * values.row_step + node.input];
       const float ramp = (value - node.value) * node.steepness;
       if (std::abs(ramp) >= 0.5F) [[likely]] {
