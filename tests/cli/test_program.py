@@ -44,6 +44,7 @@ def test_the_formats_hold_one_result(program):
         (["predict", "Cu50Zr50", "--basis", "mol"], "not one of at, wt, ratio"),
         (["predict", "Cu50Zr50", "--seed", "1", "--seed", "2"], "takes one value"),
         (["predict", "Cu50Zr50", "--colour"], "--colour"),
+        (["train", "a.csv", "--output", "a", "--report", "./a"], "both output and report"),
         (["quench"], "formula is needed"),
         (["melt"], "melt"),
     ],

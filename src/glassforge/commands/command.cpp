@@ -1,6 +1,7 @@
 #include "glassforge/commands/command.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "glassforge/commands/report_record.hpp"
 #include "glassforge/report/page.hpp"
@@ -26,6 +27,21 @@ std::vector<Table> chosen_tables(const Command& command, const Arguments& argume
   }
   // A run of another kind, such as a dry run, has tables of its own.
   return chosen.empty() ? tables : chosen;
+}
+
+// Otherwise one result would silently replace another.
+void require_distinct_paths(const std::vector<Option>& options, const Arguments& arguments) {
+  std::map<Path, std::string> users;
+  for (const Option& option : options) {
+    if (option.kind != Option::Kind::path || !arguments.given(option.name)) continue;
+    const Path path = arguments.path(option.name);
+    const auto [user, is_new] =
+        users.emplace(std::filesystem::absolute(path).lexically_normal(), option.name);
+    if (!is_new) {
+      refuse("{}: is given as both {} and {}; use two names", path.string(), user->second,
+             option.name);
+    }
+  }
 }
 
 }  // namespace
@@ -72,6 +88,7 @@ Result execute(const Command& command, Values values, Monitor& monitor) {
                                        : available_cores(),
                         .seed = static_cast<std::uint64_t>(arguments.integer("seed")),
                         .monitor = &monitor};
+  require_distinct_paths(options, arguments);
   if (arguments.wants_report()) require_new_file(arguments.path("report"), arguments.overwrite());
 
   Result result = command.run(arguments, context);
