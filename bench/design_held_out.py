@@ -1,6 +1,6 @@
 """How many of the top twenty really meet a request, among systems that training never saw.
 
-    python bench/design_held_out.py ../shared [--folds 5] [--quick]
+    python bench/design_held_out.py DATA_FOLDER [--folds 5] [--quick]
 
 Each fold trains without a fifth of the element systems, and ranks those of their alloys that have
 every requested property measured. The peer is a random forest on matminer's Magpie features. It
