@@ -44,11 +44,6 @@ class Model {
 
   Prediction predict(const Composition& alloy) const;
 
-  /// Between the held-out errors of the logarithms of two quantities, as on the public data.
-  static double error_correlation(Quantity first, Quantity second) {
-    return alloy::error_correlation(first, second);
-  }
-
   /// Its parameters, for the model file.
   virtual void write(learn::ArchiveWriter& archive) const = 0;
 

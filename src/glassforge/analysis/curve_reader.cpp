@@ -7,6 +7,7 @@
 
 #include "glassforge/analysis/curve/columns.hpp"
 #include "glassforge/analysis/curve/lammps_log.hpp"
+#include "glassforge/analysis/neighbourhoods.hpp"
 #include "glassforge/core/text.hpp"
 #include "glassforge/learn/statistics.hpp"
 
@@ -18,10 +19,6 @@ constexpr double kLowestLikelyModulus_GPa = 3;
 /// Above diamond's.
 constexpr double kHighestModulus_GPa = 2000;
 constexpr double kHighestStress_GPa = 200;
-
-double mean_of_known(const std::vector<double>& values) {
-  return learn::mean(learn::known_values(values));
-}
 
 double span_of_known(const std::vector<double>& values) {
   return learn::quantile(learn::known_values(values), 1) -
@@ -119,7 +116,7 @@ class CurveReader {
   double activity(std::size_t column) const {
     const std::vector<double> values = sheet_.numbers(column);
     const bool is_length = meanings_[column].role == ColumnRole::box_length;
-    return std::abs(mean_of_known(is_length ? relative_to_first(values) : values));
+    return std::abs(mean_of_present(is_length ? relative_to_first(values) : values));
   }
 
   std::optional<std::size_t> choose(std::string_view flag, const std::string& given,
@@ -263,7 +260,7 @@ class CurveReader {
   bool stress_opposes_strain() const {
     const std::vector<double> strain = learn::known_values(file_.curve.strain);
     return !strain.empty() &&
-           (learn::mean(strain) - strain.front()) * mean_of_known(file_.curve.stress_GPa) < 0;
+           (learn::mean(strain) - strain.front()) * mean_of_present(file_.curve.stress_GPa) < 0;
   }
 
   void orient_stress(std::size_t column) {
@@ -304,7 +301,7 @@ class CurveReader {
       std::erase_if(columns, [&](std::size_t column) {
         const bool pulled =
             axis != 0 ? meanings_[column].axis == axis
-                      : activity(column) > 0.8 * std::abs(mean_of_known(file_.curve.strain));
+                      : activity(column) > 0.8 * std::abs(mean_of_present(file_.curve.strain));
         return meanings_[column].axis == 0 || column == strain_column || pulled;
       });
     }
