@@ -8,7 +8,7 @@
 #include <cmath>
 #include <functional>
 
-#include "glassforge/analysis/curve.hpp"
+#include "glassforge/analysis/curve/curve.hpp"
 #include "glassforge/core/random.hpp"
 #include "glassforge/learn/statistics.hpp"
 

@@ -17,7 +17,7 @@
 #include "glassforge/core/context.hpp"
 #include "glassforge/md/engine.hpp"
 #include "glassforge/md/list_skin.hpp"
-#include "glassforge/md/potential_library.hpp"
+#include "glassforge/md/potentials/potential_library.hpp"
 
 namespace {
 

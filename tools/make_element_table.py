@@ -17,7 +17,7 @@ import pandas as pd
 from pymatgen.core import Element
 
 LAST_ELEMENT = 96
-OUTPUT = Path(__file__).resolve().parent.parent / "src/glassforge/core"
+OUTPUT = Path(__file__).resolve().parent.parent / "src/glassforge/core/chemistry"
 MATMINER = Path(str(files("matminer"))) / "utils/data_files"
 ELEMENTS = [Element.from_Z(number) for number in range(1, LAST_ELEMENT + 1)]
 SYMBOLS = [element.symbol for element in ELEMENTS]

@@ -12,7 +12,9 @@ from pathlib import Path
 from periodictable import cromermann, elements
 
 LAST_ELEMENT = 96
-OUTPUT = Path(__file__).resolve().parent.parent / "src/glassforge/analysis/form_factors.inc"
+OUTPUT = (
+    Path(__file__).resolve().parent.parent / "src/glassforge/analysis/structure/form_factors.inc"
+)
 
 
 def main() -> None:

@@ -35,10 +35,10 @@ glassforge_embed(report page_style ${CMAKE_CURRENT_SOURCE_DIR}/report/page.css)
 
 glassforge_layer(commands USES alloy lab report)
 
-# commands/NAME_command.cpp defines NAME_command(); the registry lists them all.
-file(GLOB command_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/commands
-     commands/*_command.cpp)
-list(TRANSFORM command_files REPLACE "\\.cpp$" "()" OUTPUT_VARIABLE calls)
+# commands/FAMILY/NAME_command.cpp defines NAME_command(); the registry lists them all.
+file(GLOB command_files CONFIGURE_DEPENDS commands/*/*_command.cpp)
+list(TRANSFORM command_files REPLACE "^.*/([^/]+)\\.cpp$" "\\1()" OUTPUT_VARIABLE calls)
+list(SORT calls)
 list(TRANSFORM calls REPLACE "(.+)" "Command \\1" OUTPUT_VARIABLE declarations)
 list(JOIN calls ", " calls)
 string(APPEND declarations ";")

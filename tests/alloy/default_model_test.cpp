@@ -1,10 +1,10 @@
-#include "glassforge/alloy/default_model.hpp"
+#include "glassforge/alloy/ensemble/default_model.hpp"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include "glassforge/alloy/data/pooling.hpp"
 #include "glassforge/alloy/evaluation.hpp"
-#include "glassforge/alloy/pooling.hpp"
 #include "glassforge/core/random.hpp"
 #include "support/files.hpp"
 

@@ -1,4 +1,4 @@
-#include "glassforge/alloy/measurement_reader.hpp"
+#include "glassforge/alloy/data/measurement_reader.hpp"
 
 #include "glassforge/core/table_output.hpp"
 #include "support/files.hpp"

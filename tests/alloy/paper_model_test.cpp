@@ -1,7 +1,7 @@
-#include "glassforge/alloy/paper_model.hpp"
+#include "glassforge/alloy/paper/paper_model.hpp"
 
 #include "glassforge/alloy/alloy_sample.hpp"
-#include "glassforge/alloy/importance.hpp"
+#include "glassforge/alloy/paper/importance.hpp"
 #include "support/files.hpp"
 
 namespace glassforge::alloy {

@@ -1,4 +1,4 @@
-#include "glassforge/analysis/curve.hpp"
+#include "glassforge/analysis/curve/curve.hpp"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "glassforge/analysis/atomic_strain.hpp"
-#include "glassforge/analysis/self_motion.hpp"
+#include "glassforge/analysis/structure/atomic_strain.hpp"
+#include "glassforge/analysis/structure/self_motion.hpp"
 #include "support/files.hpp"
 #include "support/samples.hpp"
 

@@ -2,10 +2,10 @@
 
 #include <numbers>
 
-#include "glassforge/analysis/coordination.hpp"
-#include "glassforge/analysis/crystallinity.hpp"
-#include "glassforge/analysis/rdf.hpp"
-#include "glassforge/analysis/structure_factor.hpp"
+#include "glassforge/analysis/structure/coordination.hpp"
+#include "glassforge/analysis/structure/crystallinity.hpp"
+#include "glassforge/analysis/structure/rdf.hpp"
+#include "glassforge/analysis/structure/structure_factor.hpp"
 #include "support/files.hpp"
 #include "support/samples.hpp"
 

@@ -1,4 +1,4 @@
-#include "glassforge/analysis/voronoi.hpp"
+#include "glassforge/analysis/structure/voronoi.hpp"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>

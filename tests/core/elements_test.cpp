@@ -1,6 +1,6 @@
-#include "glassforge/core/elements.hpp"
+#include "glassforge/core/chemistry/elements.hpp"
 
-#include "glassforge/core/composition.hpp"
+#include "glassforge/core/chemistry/composition.hpp"
 #include "support/files.hpp"
 
 namespace glassforge {

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "glassforge/core/composition.hpp"
+#include "glassforge/core/chemistry/composition.hpp"
 #include "support/files.hpp"
 
 namespace glassforge {

@@ -1,4 +1,4 @@
-#include "glassforge/core/sheet.hpp"
+#include "glassforge/core/reading/sheet.hpp"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>

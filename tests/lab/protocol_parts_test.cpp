@@ -4,7 +4,7 @@
 #include "glassforge/lab/glass_transition.hpp"
 #include "glassforge/lab/heat_treatment.hpp"
 #include "glassforge/lab/melt.hpp"
-#include "glassforge/md/zhou2004.hpp"
+#include "glassforge/md/potentials/zhou2004.hpp"
 #include "support/files.hpp"
 #include "support/samples.hpp"
 

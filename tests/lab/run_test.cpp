@@ -3,7 +3,7 @@
 #include "glassforge/lab/melt.hpp"
 #include "glassforge/lab/pull.hpp"
 #include "glassforge/lab/quench.hpp"
-#include "glassforge/md/zhou2004.hpp"
+#include "glassforge/md/potentials/zhou2004.hpp"
 #include "support/files.hpp"
 #include "support/samples.hpp"
 

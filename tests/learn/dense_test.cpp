@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "glassforge/core/random.hpp"
+#include "glassforge/learn/algebra/cholesky.hpp"
 #include "glassforge/learn/archive.hpp"
-#include "glassforge/learn/cholesky.hpp"
 #include "support/files.hpp"
 
 namespace glassforge::learn {

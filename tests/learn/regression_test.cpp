@@ -7,9 +7,9 @@
 
 #include "glassforge/core/random.hpp"
 #include "glassforge/learn/folds.hpp"
-#include "glassforge/learn/linear.hpp"
 #include "glassforge/learn/metrics.hpp"
-#include "glassforge/learn/regression_model.hpp"
+#include "glassforge/learn/regression/linear.hpp"
+#include "glassforge/learn/regression/regression_model.hpp"
 #include "glassforge/learn/statistics.hpp"
 #include "support/files.hpp"
 

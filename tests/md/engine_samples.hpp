@@ -6,8 +6,8 @@
 #include <functional>
 
 #include "glassforge/md/engine.hpp"
+#include "glassforge/md/potentials/zhou2004.hpp"
 #include "glassforge/md/reference_kernel.hpp"
-#include "glassforge/md/zhou2004.hpp"
 #include "support/samples.hpp"
 
 namespace glassforge::test {

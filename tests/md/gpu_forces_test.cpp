@@ -1,5 +1,5 @@
 #include "glassforge/md/cuda/tables.hpp"
-#include "glassforge/md/pair_fit.hpp"
+#include "glassforge/md/potentials/pair_fit.hpp"
 #include "gpu_fixture.hpp"
 
 namespace glassforge::test {

@@ -2,7 +2,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "engine_samples.hpp"
-#include "glassforge/md/pair_fit.hpp"
+#include "glassforge/md/potentials/pair_fit.hpp"
 #include "support/files.hpp"
 
 namespace glassforge::test {

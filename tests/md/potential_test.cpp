@@ -1,12 +1,12 @@
-#include "glassforge/md/potential.hpp"
+#include "glassforge/md/potentials/potential.hpp"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "glassforge/core/elements.hpp"
-#include "glassforge/md/potential_library.hpp"
+#include "glassforge/core/chemistry/elements.hpp"
+#include "glassforge/md/potentials/potential_library.hpp"
+#include "glassforge/md/potentials/zhou2004.hpp"
 #include "glassforge/md/reference_kernel.hpp"
-#include "glassforge/md/zhou2004.hpp"
 #include "support/files.hpp"
 #include "support/samples.hpp"
 

@@ -3,7 +3,7 @@
 #include "glassforge/core/constants.hpp"
 #include "glassforge/md/calculator.hpp"
 #include "glassforge/md/minimise.hpp"
-#include "glassforge/md/zhou2004.hpp"
+#include "glassforge/md/potentials/zhou2004.hpp"
 #include "support/files.hpp"
 #include "support/samples.hpp"
 

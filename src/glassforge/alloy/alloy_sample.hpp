@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "glassforge/core/composition.hpp"
+#include "glassforge/core/chemistry/composition.hpp"
 
 namespace glassforge::alloy {
 

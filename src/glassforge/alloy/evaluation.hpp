@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "glassforge/alloy/measurements.hpp"
+#include "glassforge/alloy/data/measurements.hpp"
 #include "glassforge/alloy/model.hpp"
 
 namespace glassforge::alloy {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "glassforge/core/composition.hpp"
+#include "glassforge/core/chemistry/composition.hpp"
 
 namespace glassforge::alloy {
 

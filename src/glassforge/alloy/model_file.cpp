@@ -3,8 +3,8 @@
 
 #include <filesystem>
 
-#include "glassforge/alloy/default_model.hpp"
-#include "glassforge/alloy/paper_model.hpp"
+#include "glassforge/alloy/ensemble/default_model.hpp"
+#include "glassforge/alloy/paper/paper_model.hpp"
 #include "glassforge/core/text.hpp"
 
 namespace glassforge::embedded {

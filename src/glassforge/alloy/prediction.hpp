@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "glassforge/alloy/properties.hpp"
-#include "glassforge/core/composition.hpp"
+#include "glassforge/core/chemistry/composition.hpp"
 #include "glassforge/core/table.hpp"
 
 namespace glassforge::alloy {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "glassforge/commands/arguments.hpp"
-#include "glassforge/core/sheet.hpp"
+#include "glassforge/core/reading/sheet.hpp"
 
 namespace glassforge::commands {
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "glassforge/atoms/frame.hpp"
-#include "glassforge/core/composition.hpp"
-#include "glassforge/md/potential.hpp"
+#include "glassforge/core/chemistry/composition.hpp"
+#include "glassforge/md/potentials/potential.hpp"
 
 namespace glassforge::lab {
 

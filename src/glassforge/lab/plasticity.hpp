@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "glassforge/core/composition.hpp"
+#include "glassforge/core/chemistry/composition.hpp"
 #include "glassforge/core/context.hpp"
 #include "glassforge/lab/study/sample_record.hpp"
-#include "glassforge/learn/regression_model.hpp"
+#include "glassforge/learn/regression/regression_model.hpp"
 
 namespace glassforge::lab {
 

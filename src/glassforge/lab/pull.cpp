@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "glassforge/analysis/crystallinity.hpp"
+#include "glassforge/analysis/structure/crystallinity.hpp"
 
 namespace glassforge::lab {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "glassforge/analysis/curve.hpp"
+#include "glassforge/analysis/curve/curve.hpp"
 #include "glassforge/core/context.hpp"
 #include "glassforge/lab/cost.hpp"
 

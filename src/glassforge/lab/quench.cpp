@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "glassforge/analysis/crystallinity.hpp"
+#include "glassforge/analysis/structure/crystallinity.hpp"
 #include "glassforge/lab/melt.hpp"
 
 namespace glassforge::lab {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "glassforge/core/composition.hpp"
+#include "glassforge/core/chemistry/composition.hpp"
 #include "glassforge/core/context.hpp"
 #include "glassforge/lab/cost.hpp"
 #include "glassforge/lab/glass_transition.hpp"

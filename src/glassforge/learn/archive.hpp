@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "glassforge/learn/dense.hpp"
+#include "glassforge/learn/algebra/dense.hpp"
 
 namespace glassforge::learn {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "glassforge/learn/cholesky.hpp"
+#include "glassforge/learn/algebra/cholesky.hpp"
 
 namespace glassforge::learn {
 namespace {

@@ -2,7 +2,7 @@
 #include <array>
 #include <cmath>
 
-#include "glassforge/learn/cholesky.hpp"
+#include "glassforge/learn/algebra/cholesky.hpp"
 #include "glassforge/learn/kernel_regression.hpp"
 
 namespace glassforge::learn {

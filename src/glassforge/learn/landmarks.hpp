@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "glassforge/learn/algebra/dense.hpp"
 #include "glassforge/learn/archive.hpp"
-#include "glassforge/learn/dense.hpp"
 
 namespace glassforge::learn {
 

@@ -6,8 +6,8 @@
 
 #include "glassforge/core/context.hpp"
 #include "glassforge/core/random.hpp"
+#include "glassforge/learn/algebra/dense.hpp"
 #include "glassforge/learn/archive.hpp"
-#include "glassforge/learn/dense.hpp"
 
 namespace glassforge::learn {
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "glassforge/core/random.hpp"
+#include "glassforge/learn/algebra/dense.hpp"
 #include "glassforge/learn/archive.hpp"
-#include "glassforge/learn/dense.hpp"
 
 namespace glassforge::learn {
 

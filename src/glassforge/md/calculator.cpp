@@ -1,6 +1,6 @@
 #include "glassforge/md/calculator.hpp"
 
-#include "glassforge/md/potential_library.hpp"
+#include "glassforge/md/potentials/potential_library.hpp"
 
 namespace glassforge::md {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "glassforge/md/potential.hpp"
+#include "glassforge/md/potentials/potential.hpp"
 #include "glassforge/md/schedule.hpp"
 #include "glassforge/md/state.hpp"
 

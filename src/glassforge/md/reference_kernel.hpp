@@ -2,7 +2,7 @@
 
 #include "glassforge/atoms/frame.hpp"
 #include "glassforge/md/engine.hpp"
-#include "glassforge/md/potential.hpp"
+#include "glassforge/md/potentials/potential.hpp"
 
 namespace glassforge::md {
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "glassforge/core/composition.hpp"
+#include "glassforge/core/chemistry/composition.hpp"
 
 namespace glassforge::alloy::design {
 

@@ -2,7 +2,7 @@
 
 // What a melting shop knows and a property model does not.
 
-#include "glassforge/core/composition.hpp"
+#include "glassforge/core/chemistry/composition.hpp"
 
 namespace glassforge::alloy::design {
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "glassforge/core/composition.hpp"
+#include "glassforge/core/chemistry/composition.hpp"
 #include "glassforge/core/random.hpp"
 
 namespace glassforge::alloy {

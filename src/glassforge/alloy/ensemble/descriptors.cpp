@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "glassforge/alloy/ensemble/physical_descriptors.hpp"
-#include "glassforge/learn/cholesky.hpp"
+#include "glassforge/learn/algebra/cholesky.hpp"
 
 namespace glassforge::alloy {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "glassforge/alloy/element_list.hpp"
-#include "glassforge/core/composition.hpp"
+#include "glassforge/core/chemistry/composition.hpp"
 #include "glassforge/learn/archive.hpp"
 #include "glassforge/learn/kernel_regression.hpp"
 

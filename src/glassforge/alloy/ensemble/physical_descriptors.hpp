@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <span>
 
-#include "glassforge/core/composition.hpp"
-#include "glassforge/learn/dense.hpp"
+#include "glassforge/core/chemistry/composition.hpp"
+#include "glassforge/learn/algebra/dense.hpp"
 
 namespace glassforge::alloy {
 

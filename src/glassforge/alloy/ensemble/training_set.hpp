@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "glassforge/alloy/data/measurements.hpp"
 #include "glassforge/alloy/ensemble/descriptors.hpp"
-#include "glassforge/alloy/measurements.hpp"
 #include "glassforge/core/context.hpp"
 #include "glassforge/learn/folds.hpp"
 #include "glassforge/learn/network.hpp"

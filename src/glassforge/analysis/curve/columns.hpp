@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "glassforge/core/sheet.hpp"
+#include "glassforge/core/reading/sheet.hpp"
 
 namespace glassforge::analysis {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "glassforge/core/sheet.hpp"
+#include "glassforge/core/reading/sheet.hpp"
 
 namespace glassforge::analysis {
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "glassforge/analysis/curve.hpp"
+#include "glassforge/analysis/curve/curve.hpp"
 #include "glassforge/analysis/curve/signal.hpp"
 
 namespace glassforge::analysis {

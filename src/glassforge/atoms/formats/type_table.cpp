@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "glassforge/core/elements.hpp"
+#include "glassforge/core/chemistry/elements.hpp"
 #include "glassforge/core/error.hpp"
 #include "glassforge/core/text.hpp"
 

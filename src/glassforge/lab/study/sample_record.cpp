@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "glassforge/analysis/coordination.hpp"
-#include "glassforge/analysis/voronoi.hpp"
+#include "glassforge/analysis/structure/coordination.hpp"
+#include "glassforge/analysis/structure/voronoi.hpp"
 #include "glassforge/atoms/frame_files.hpp"
-#include "glassforge/core/sheet.hpp"
+#include "glassforge/core/reading/sheet.hpp"
 #include "glassforge/core/text.hpp"
 #include "glassforge/lab/melt.hpp"
 #include "glassforge/lab/study/study_settings.hpp"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "glassforge/analysis/curve.hpp"
+#include "glassforge/analysis/curve/curve.hpp"
 #include "glassforge/core/files.hpp"
 #include "glassforge/lab/study/study.hpp"
 

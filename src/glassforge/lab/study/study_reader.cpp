@@ -5,7 +5,7 @@
 #include "glassforge/core/text.hpp"
 #include "glassforge/lab/study/study_file.hpp"
 #include "glassforge/lab/study/study_settings.hpp"
-#include "glassforge/md/potential_library.hpp"
+#include "glassforge/md/potentials/potential_library.hpp"
 
 namespace glassforge::lab {
 namespace {

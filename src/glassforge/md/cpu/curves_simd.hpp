@@ -7,7 +7,7 @@
 #endif
 
 #include "glassforge/md/cpu/lanes_simd.hpp"
-#include "glassforge/md/pair_fit.hpp"
+#include "glassforge/md/potentials/pair_fit.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace glassforge::md::cpu::HWY_NAMESPACE {

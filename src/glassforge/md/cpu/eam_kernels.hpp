@@ -4,7 +4,7 @@
 #include <span>
 
 #include "glassforge/md/cpu/tile.hpp"
-#include "glassforge/md/pair_fit.hpp"
+#include "glassforge/md/potentials/pair_fit.hpp"
 
 namespace glassforge::md::cpu {
 

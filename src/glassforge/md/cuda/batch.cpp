@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "glassforge/md/faults.hpp"
-#include "glassforge/md/pair_fit.hpp"
+#include "glassforge/md/potentials/pair_fit.hpp"
 #include "glassforge/md/thermo.hpp"
 
 namespace glassforge::md::cuda {

@@ -9,7 +9,7 @@
 #include "glassforge/md/cuda/force_check.hpp"
 #include "glassforge/md/cuda/tables.hpp"
 #include "glassforge/md/faults.hpp"
-#include "glassforge/md/pair_fit.hpp"
+#include "glassforge/md/potentials/pair_fit.hpp"
 #include "glassforge/md/reference_kernel.hpp"
 
 namespace glassforge::md::cuda {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "glassforge/core/error.hpp"
-#include "glassforge/md/pair_fit.hpp"
+#include "glassforge/md/potentials/pair_fit.hpp"
 
 namespace glassforge::md::cuda {
 

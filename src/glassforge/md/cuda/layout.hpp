@@ -7,7 +7,7 @@
 // atoms, which follows from the anchors alone, as does the order of every sum.
 
 #include "glassforge/md/cuda/geometry.hpp"
-#include "glassforge/md/spline.hpp"
+#include "glassforge/md/potentials/spline.hpp"
 #include "glassforge/md/step_thermo.hpp"
 
 namespace glassforge::md::cuda {

@@ -1,6 +1,6 @@
 #include "glassforge/md/cuda/tables.hpp"
 
-#include "glassforge/md/pair_fit.hpp"
+#include "glassforge/md/potentials/pair_fit.hpp"
 
 namespace glassforge::md::cuda {
 namespace {

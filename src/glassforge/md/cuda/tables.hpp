@@ -1,7 +1,7 @@
 #pragma once
 
 #include "glassforge/md/cuda/card_memory.hpp"
-#include "glassforge/md/potential.hpp"
+#include "glassforge/md/potentials/potential.hpp"
 
 namespace glassforge::md::cuda {
 
