@@ -230,7 +230,7 @@ def test_under_another_executable_the_jobs_run_the_program_on_the_path(program, 
     ]
     path = f"{program.path.parent}:{os.environ['PATH']}"
     subprocess.run(submit, env=os.environ | {"PATH": path}, check=True)
-    assert f"'{program.path}' 'study' 'run'" in Path("out/slurm/job.sh").read_text()
+    assert f"{program.path} study run " in Path("out/slurm/job.sh").read_text()
 
 
 def test_without_slurm_the_message_says_so(program, monkeypatch):

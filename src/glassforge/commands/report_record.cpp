@@ -1,8 +1,8 @@
 #include "glassforge/commands/report_record.hpp"
 
 #include <algorithm>
-#include <cctype>
 
+#include "glassforge/core/text.hpp"
 #include "glassforge/core/version.hpp"
 
 namespace glassforge::commands {
@@ -10,16 +10,6 @@ namespace {
 
 constexpr std::size_t kMostRecordedValues = 100;
 constexpr std::uintmax_t kLargestChecksummedBytes = 64 << 20;
-
-std::string shell_word(const std::string& text) {
-  const bool is_plain = std::all_of(text.begin(), text.end(), [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::string_view("_-+.,:/=").find(c) != std::string_view::npos;
-  });
-  if (is_plain) return text;
-  std::string quoted = "'";
-  for (const char c : text) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + "'";
-}
 
 std::string as_typed(const Option& option, const std::vector<Value>& values) {
   if (option.kind == Option::Kind::flag) return values.empty() ? "" : " --" + option.name;

@@ -32,6 +32,9 @@ std::optional<std::int64_t> parse_integer(std::string_view text);
 /// The start of a user's text, in quotes and without control characters, for a message.
 std::string excerpt(std::string_view text);
 
+/// One word to a shell, whatever it holds. It is quoted only if need be.
+std::string shell_word(std::string_view text);
+
 /// "42 s", "3.5 min", "2.1 h", "12 days".
 std::string format_duration(double seconds);
 

@@ -17,13 +17,6 @@ namespace {
 constexpr int kCommandNotFound = 127;
 constexpr std::int64_t kLongestWarning_s = 60;
 
-/// One word to the shell, whatever it holds.
-std::string shell_word(std::string_view text) {
-  std::string quoted = "'";
-  for (const char letter : text) quoted += letter == '\'' ? R"('\'')" : std::string(1, letter);
-  return quoted + '\'';
-}
-
 std::string shell_words(std::vector<std::string> words) {
   for (std::string& word : words) word = shell_word(word);
   return join(words, " ");
