@@ -1,101 +1,98 @@
-"""Times batch work through the command line and through Python, at three sizes. One core.
+"""Times every command through the command line and through Python, at three sizes. One core.
 
-    PYTHONPATH=build/python python bench/interfaces.py [--quick]
+    PYTHONPATH=build/python python bench/interfaces.py [--quick] [--data DATA] [COMMAND...]
 
-The command line is timed as a whole process that prints CSV, and Python as one call. Both read the
-same file. Each size is ten times the one before. Needs GNU time, for the peak memory.
+The command line is timed as a whole process that prints CSV. Python is timed as the first call in
+a new process, and its memory is what that call adds. Both read the same files. Needs GNU time.
 """
 
 import argparse
+import multiprocessing
+import os
+import re
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import ase.io
-import numpy as np
-import pandas as pd
+from workloads import ROOT, WORKLOADS, Workload
 
 import glassforge
 
-ROOT = Path(__file__).resolve().parent.parent
-RANDOM = np.random.default_rng(1)
-ELEMENTS = "Zr Cu Ni Al Ti Fe Co Nb Pd Mg La B".split()
+PROGRAM = Path(os.environ.get("GLASSFORGE_BUILD", ROOT / "build")).resolve() / "glassforge"
+Cost = tuple[float, float]  # Seconds and megabytes.
 
 
-def alloys(path: Path, count: int) -> None:
-    picks = RANDOM.random((count, len(ELEMENTS))).argsort()[:, :4]
-    shares = RANDOM.multinomial(96, RANDOM.dirichlet(np.ones(4), count)) + 1
-    formulas = [
-        "".join(f"{ELEMENTS[element]}{share}" for element, share in zip(row, amounts, strict=True))
-        for row, amounts in zip(picks, shares, strict=True)
-    ]
-    pd.DataFrame({"formula": formulas}).to_csv(path, index=False)
-
-
-def curve(path: Path, count: int) -> None:
-    strain = np.linspace(0, 0.2, count)
-    stress = 1.8 * np.tanh(60 * strain / 1.8) + RANDOM.normal(0, 0.03, count)
-    pd.DataFrame({"strain": strain, "stress_GPa": stress}).to_csv(path, index=False)
-
-
-def glass(path: Path, count: int) -> None:
-    sample: Any = ase.io.read(ROOT / "examples/glass.data", format="lammps-data")
-    copies = round(count / len(sample))
-    tiles = (min(copies, 10), max(copies // 10, 1), 1)
-    ase.io.write(path, sample.repeat(tiles), format="extxyz", columns=["symbols", "positions"])
-
-
-# Command, its input and the smallest size of that, and its further options.
-CASES: list[tuple[str, Callable[[Path, int], None], int, dict[str, Any]]] = [
-    ("predict", alloys, 1000, {}),
-    ("curve", curve, 10000, {}),
-    ("structure", glass, 2016, {}),
-    ("energy", glass, 2016, {"potential": "zhou2004"}),
-]
-
-
-def compare(command: str, path: Path, options: dict[str, Any]) -> dict[str, float]:
-    options = {**options, "threads": 1}
-    positional = [] if command == "predict" else [path]
-    if not positional:
-        options["input"] = path
-    flags = [f"--{name}={value}" for name, value in options.items()]
-    program = [str(ROOT / "build/glassforge"), command, *map(str, positional), *flags]
-
+def on_command_line(command: str, positional: Any, options: dict[str, Any]) -> Cost:
+    words = command.split() + (positional if isinstance(positional, list) else [positional])
+    for name, value in options.items():
+        flag = "--" + name.rstrip("_").replace("_", "-")
+        words.append(flag if value is True else f"{flag}={value}")
     started = time.perf_counter()
     done = subprocess.run(
-        ["/usr/bin/time", "-f", "%M", *program, "--format=csv"],
+        ["/usr/bin/time", "-f", "%M", PROGRAM, *filter(None, words), "--format=csv"],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
-        check=True,
+        text=True,
     )
-    between = time.perf_counter()
-    getattr(glassforge, command)(*positional, **options, quiet=True)
-    return {
-        "command line, s": between - started,
-        "Python, s": time.perf_counter() - between,
-        "peak, MB": int(done.stderr.split()[-1]) / 1024,
-    }
+    if done.returncode != 0:
+        raise SystemExit(done.stderr)
+    return time.perf_counter() - started, int(done.stderr.split()[-1]) / 1024
+
+
+def peak_megabytes() -> float:
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
+
+
+def in_python(command: str, positional: Any, options: dict[str, Any]) -> Cost:
+    function = getattr(glassforge, command.replace(" ", "_"))
+    held, started = peak_megabytes(), time.perf_counter()
+    function(*([positional] if positional else []), **options, quiet=True)
+    return time.perf_counter() - started, peak_megabytes() - held
+
+
+def forget_results() -> None:
+    subprocess.run(["rm", "-rf", "out"], check=True)
+
+
+def measure(workload: Workload, size: int) -> tuple[Cost, Cost]:
+    options = workload.arguments(size) | {"threads": 1}
+    job = (workload.command, options.pop("", None), options)
+    forget_results()
+    shell = on_command_line(*job)
+    forget_results()
+    with multiprocessing.get_context("forkserver").Pool(1) as fresh:
+        return shell, fresh.apply(in_python, job)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="leave out the largest size")
-    factors = (1, 10) if parser.parse_args().quick else (1, 10, 100)
-    rows = []
+    parser.add_argument("commands", nargs="*", help="only these, such as predict or 'study run'")
+    parser.add_argument("--quick", action="store_true", help="only the smallest size")
+    parser.add_argument("--data", type=Path, help="the folder of public data, for `data fetch`")
+    args = parser.parse_args()
+    workloads = list(WORKLOADS)
+    if args.data:
+        source = {"from_": args.data.resolve(), "overwrite": True}
+        workloads.append(Workload("data fetch", "folder", (1,), lambda _: source))
+    multiprocessing.set_forkserver_preload(["glassforge", "workloads"])
+
+    print("| command | sizes | command line, s | MB | Python, s | MB |\n" + "|---" * 6 + "|")
     with tempfile.TemporaryDirectory() as scratch:
-        for command, write, smallest, options in CASES:
-            for size in (smallest * factor for factor in factors):
-                path = (
-                    Path(scratch) / f"{write.__name__}{size}.{'xyz' if write is glass else 'csv'}"
-                )
-                if not path.exists():
-                    write(path, size)
-                rows.append({"command": command, "size": size, **compare(command, path, options)})
-    print(pd.DataFrame(rows).to_string(index=False, float_format="{:.3g}".format))
+        os.chdir(scratch)
+        os.environ["GLASSFORGE_CACHE"] = str(Path(scratch) / "cache")
+        for workload in workloads:
+            if args.commands and workload.command not in args.commands:
+                continue
+            sizes = workload.sizes[:1] if args.quick else workload.sizes
+            costs = [measure(workload, size) for size in sizes]
+            cells = [f"`{workload.command}`", " / ".join(f"{n:,}" for n in sizes)]
+            cells[1] += f" {workload.unit}"
+            for face in zip(*costs, strict=True):
+                cells.append(" / ".join(f"{seconds:.2g}" for seconds, _ in face))
+                cells.append(" / ".join(f"{megabytes:.0f}" for _, megabytes in face))
+            print("| " + " | ".join(cells) + " |", flush=True)
 
 
 if __name__ == "__main__":
