@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include "glassforge/core/file_claim.hpp"
 #include "support/files.hpp"
 
 namespace glassforge {
@@ -58,6 +59,18 @@ TEST(Files, AFolderServesOneRunAtATime) {
     EXPECT_REFUSED(FolderLock(scratch.path()), "another run");
   }
   EXPECT_FALSE(FolderLock::is_held(scratch.path()));
+}
+
+TEST(Files, ANameServesOneRunAtATime) {
+  const test::Scratch scratch;
+  const Path path = scratch.path() / "a.model";
+  {
+    const FileClaim first(path, false);
+    EXPECT_REFUSED(FileClaim(path, true), "another run");
+    write_file(path, "result");
+  }
+  EXPECT_REFUSED(FileClaim(path, false), "--overwrite");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 1);
 }
 
 // FIPS 180-2, appendix B.1.

@@ -1,9 +1,11 @@
 #include "glassforge/commands/command.hpp"
 
 #include <algorithm>
+#include <list>
 #include <map>
 
 #include "glassforge/commands/report_record.hpp"
+#include "glassforge/core/file_claim.hpp"
 #include "glassforge/report/page.hpp"
 
 namespace glassforge::commands {
@@ -55,7 +57,8 @@ std::vector<Option> all_options(const Command& command) {
                        .fallback = command.tables.front(),
                        .choices = command.tables});
   }
-  options.push_back({.name = "report", .kind = path, .help = "Also write this HTML page"});
+  options.push_back(
+      {.name = "report", .kind = path, .help = "Also write this HTML page", .new_file = true});
   options.push_back({.name = "overwrite", .kind = flag, .help = "Replace earlier results"});
   options.push_back({.name = "threads",
                      .kind = integer,
@@ -89,7 +92,11 @@ Result execute(const Command& command, Values values, Monitor& monitor) {
                         .seed = static_cast<std::uint64_t>(arguments.integer("seed")),
                         .monitor = &monitor};
   require_distinct_paths(options, arguments);
-  if (arguments.wants_report()) require_new_file(arguments.path("report"), arguments.overwrite());
+  std::list<FileClaim> claims;
+  for (const Option& option : options) {
+    if (!option.new_file || !arguments.has(option.name)) continue;
+    claims.emplace_back(arguments.path(option.name), arguments.overwrite());
+  }
 
   Result result = command.run(arguments, context);
   if (arguments.wants_report()) write_report(arguments.path("report"), command, arguments, result);

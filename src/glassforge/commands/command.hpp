@@ -38,6 +38,8 @@ struct Option {
   std::string fallback;
   std::vector<std::string> choices;
   Count count = Count::one;
+  /// A file of results: its name is checked and claimed before the command runs.
+  bool new_file = false;
   bool positional = false;
   bool required = false;
   bool positive = false;

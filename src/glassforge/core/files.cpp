@@ -8,6 +8,8 @@
 
 #include <array>
 #include <atomic>
+#include <csignal>
+#include <cstdlib>
 #include <cstring>
 
 namespace glassforge {
@@ -53,6 +55,28 @@ bool gzip_stream_was_cut(gzFile file) {
     throw InputError(message);
   }
   throw Error(message);
+}
+
+/// In the name of each draft that this machine writes, before the writer's process number.
+std::string own_draft_mark() {
+  std::array<char, 64> host{};
+  gethostname(host.data(), host.size() - 1);
+  return fmt::format("{}{}-", kDraftMark, host.data());
+}
+
+// Only this machine can tell whether the writer of a draft still lives.
+void remove_drafts_of_killed_runs(const Path& folder, const std::string& mark) {
+  std::error_code unlisted;
+  for (const auto& entry : std::filesystem::directory_iterator(folder / ".", unlisted)) {
+    const std::string name = entry.path().filename();
+    const std::size_t at = name.rfind(mark);
+    if (!name.starts_with('.') || at == std::string::npos) continue;
+    char* end = nullptr;
+    const auto writer = static_cast<pid_t>(std::strtol(&name[at + mark.size()], &end, 10));
+    if (writer > 0 && *end == '.' && kill(writer, 0) != 0 && errno == ESRCH) {
+      unlink(entry.path().c_str());
+    }
+  }
 }
 
 struct flock whole_file_lock() {
@@ -120,8 +144,10 @@ OutputFile::OutputFile(Path path) : path_(std::move(path)) {
   static std::atomic<unsigned> drafts;
   std::error_code reported_by_open;
   std::filesystem::create_directories(path_.parent_path(), reported_by_open);
+  const std::string mark = own_draft_mark();
+  remove_drafts_of_killed_runs(path_.parent_path(), mark);
   draft_ = path_.parent_path() /
-           fmt::format(".{}{}{}-{}", path_.filename().string(), kDraftMark, getpid(), drafts++);
+           fmt::format(".{}{}{}.{}", path_.filename().string(), mark, getpid(), drafts++);
   descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
   if (descriptor_ < 0) fail_to_write(path_);
   // zlib closes its own descriptor; ours stays open for fsync. "T" writes without compression.

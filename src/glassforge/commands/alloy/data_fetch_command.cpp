@@ -36,7 +36,6 @@ std::size_t copy_potentials(const Path& folder) {
 }
 
 Result run_data_fetch(const Arguments& arguments, const Context& context) {
-  if (arguments.has("output")) require_new_file(arguments.path("output"), arguments.overwrite());
   Result result;
   std::optional<Path> folder;
   if (arguments.has("from")) {
@@ -78,7 +77,8 @@ Command data_fetch_command() {
                    .help = "Also download every named potential, for use without a network"},
                   {.name = "output",
                    .kind = Option::Kind::path,
-                   .help = "Also write the merged table to this CSV file"}},
+                   .help = "Also write the merged table to this CSV file",
+                   .new_file = true}},
       .tables = {"sources", "properties", "cleaning", "measurements"},
       .terminal_tables = 2,
       .run = run_data_fetch};

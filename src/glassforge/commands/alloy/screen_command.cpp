@@ -132,7 +132,6 @@ Result run_screen(const Arguments& arguments, const Context& context) {
                                .best = static_cast<std::size_t>(arguments.integer("top"))};
   std::optional<OutputFile> output;
   if (arguments.has("output")) {
-    require_new_file(arguments.path("output"), arguments.overwrite());
     output.emplace(arguments.path("output"));
     options.every_alloy = [&](std::string_view csv) { output->write(csv); };
   }
@@ -190,7 +189,8 @@ Command screen_command() {
                       model_option(),
                       {.name = "output",
                        .kind = path,
-                       .help = "Also write every alloy to this CSV file"}},
+                       .help = "Also write every alloy to this CSV file",
+                       .new_file = true}},
           .tables = {"means", "best", "variance", "glasses", "bases", "components"},
           .terminal_tables = 3,
           .run = run_screen};

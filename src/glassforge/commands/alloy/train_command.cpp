@@ -38,7 +38,6 @@ Result run_train(const Arguments& arguments, const Context& context) {
   if (output == "default" || output == "paper") {
     refuse("--output {0} would be taken for the bundled model; use {0}.model", output.string());
   }
-  require_new_file(output, arguments.overwrite());
   const std::optional<alloy::PaperOptions> paper = read_paper_options(arguments);
   Result result;
   const TrainingRows given = read_training_rows(arguments, context, result.notes);
@@ -55,8 +54,6 @@ Result run_train(const Arguments& arguments, const Context& context) {
                                 {.own_rows = given.published.empty() ? 0 : given.own.size()});
     result.tables.push_back(learnt_table(*model, rows, given.own, result.notes));
   }
-  // Another run may have taken the name meanwhile.
-  require_new_file(output, arguments.overwrite());
   save_model(*model, output);
   result.notes.push_back(
       fmt::format("Saved {0}. Use it with --model {0}; `glassforge evaluate` measures its errors.",
@@ -71,6 +68,7 @@ Command train_command() {
   options.push_back({.name = "output",
                      .kind = Option::Kind::path,
                      .help = "The model file to write",
+                     .new_file = true,
                      .required = true});
   return {.name = "train",
           .summary = "Fit a model to your measurements, alone or with the public ones",

@@ -33,10 +33,7 @@ RegressRequest regress_request_of(const Arguments& arguments) {
       return std::find(wanted.begin(), wanted.end(), name_of(method)) == wanted.end();
     });
   }
-  if (arguments.has("output")) {
-    request.output = arguments.path("output");
-    require_new_file(arguments.path("output"), arguments.overwrite());
-  }
+  if (arguments.has("output")) request.output = arguments.path("output");
   return request;
 }
 
@@ -113,7 +110,8 @@ Command regress_command() {
               {.name = "output",
                .kind = path,
                .help =
-                   "Save the best linear model of each response, with its intervals, to this file"},
+                   "Save the best linear model of each response, with its intervals, to this file",
+               .new_file = true},
           },
       .tables = {"models", "statistics", "correlations", "selection", "lasso_path", "predictions"},
       .run = run_regress};

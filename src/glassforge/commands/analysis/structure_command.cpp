@@ -153,7 +153,6 @@ void check_per_atom_output(const Arguments& arguments) {
       }
     }
   }
-  require_new_file(path, arguments.overwrite());
 }
 
 void survey_frames(const Arguments& arguments, FrameSeries& source, StructureSurvey& survey,
@@ -244,7 +243,8 @@ std::vector<Option> structure_options() {
        .minimum = 0.02},
       {.name = "output",
        .kind = path,
-       .help = "Write each atom's results to this .dump or .xyz file, which OVITO opens"}};
+       .help = "Write each atom's results to this .dump or .xyz file, which OVITO opens",
+       .new_file = true}};
 }
 
 }  // namespace

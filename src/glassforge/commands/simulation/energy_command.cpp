@@ -60,7 +60,6 @@ md::Minimum minimise_as_asked(const md::Potential& potential, const atoms::Frame
 }
 
 Result run_energy(const Arguments& arguments, const Context& context) {
-  if (arguments.has("forces")) require_new_file(arguments.path("forces"), arguments.overwrite());
   check_save_option(arguments);
   Result result;
   atoms::Frame frame = read_structure(arguments, result.notes);
@@ -95,7 +94,10 @@ Command energy_command() {
           .options = with_engine_options(
               {structure_option(),
                types_option(),
-               {.name = "forces", .kind = path, .help = "Write forces (eV/Å) as a LAMMPS dump"},
+               {.name = "forces",
+                .kind = path,
+                .help = "Write forces (eV/Å) as a LAMMPS dump",
+                .new_file = true},
                {.name = "minimize", .kind = flag, .help = "First move the atoms to a minimum"},
                {.name = "relax-box", .kind = flag, .help = "Minimise with the box's lengths free"},
                {.name = "force-tolerance",
@@ -105,7 +107,8 @@ Command energy_command() {
                 .positive = true},
                {.name = "save",
                 .kind = path,
-                .help = "Write the structure: .data, .dump or .xyz, with or without .gz"}}),
+                .help = "Write the structure: .data, .dump or .xyz, with or without .gz",
+                .new_file = true}}),
           .run = run_energy};
 }
 

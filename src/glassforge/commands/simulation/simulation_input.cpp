@@ -70,7 +70,8 @@ std::vector<Option> with_run_options(std::vector<Option> own) {
         .minimum = 0},
        {.name = "save",
         .kind = path,
-        .help = "Also write the final sample here: .data, .dump or .xyz, with or without .gz"},
+        .help = "Also write the final sample here: .data, .dump or .xyz, with or without .gz",
+        .new_file = true},
        {.name = "dry-run", .kind = flag, .help = "Print the cost in time and memory, and stop"}});
   return own;
 }
@@ -103,9 +104,7 @@ md::Potential potential_for(const atoms::Frame& sample, const Arguments& argumen
 }
 
 void check_save_option(const Arguments& arguments) {
-  if (!arguments.has("save")) return;
-  atoms::format_for(arguments.path("save"));
-  require_new_file(arguments.path("save"), arguments.overwrite());
+  if (arguments.has("save")) atoms::format_for(arguments.path("save"));
 }
 
 atoms::Vec3 three_numbers(const Arguments& arguments, std::string_view option) {

@@ -6,7 +6,6 @@ namespace {
 
 Result run_study_init(const Arguments& arguments, const Context& context) {
   const Path file = arguments.path("file");
-  require_new_file(file, arguments.overwrite());
   Result result;
   lab::Study study = lab::preset_study(arguments.text("preset"));
   study.seed = context.seed;
@@ -36,6 +35,7 @@ Command study_init_command() {
                        .kind = path,
                        .help = "The study file to write",
                        .fallback = "study.toml",
+                       .new_file = true,
                        .positional = true},
                       {.name = "preset",
                        .help = "small takes about two minutes; paper has the plasticity paper's "
