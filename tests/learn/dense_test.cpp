@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "glassforge/core/random.hpp"
@@ -42,6 +43,31 @@ RC_GTEST_PROP(Dense, MultipliesAnyShapeAsThePlainLoopDoes, (std::uint64_t seed))
                               (update == Update::subtract ? -product : product);
       RC_ASSERT(std::abs(result(i, j) - expected) < 1e-4);
     }
+  }
+}
+
+RC_GTEST_PROP(Dense, MultipliesSparseRowsAsThePlainLoopDoes, (std::uint64_t seed)) {
+  Random random(seed, "sparse shapes");
+  const FloatMatrix right = uniform_matrix(1 + random.below(20), 1 + random.below(300), random);
+  FloatMatrix left(2 + random.below(5), right.rows());
+  SparseRows sparse;
+  for (std::size_t i = 0; i < left.rows(); ++i) {
+    for (std::size_t entries = random.below(5); entries > 0; --entries) {
+      const auto column = static_cast<std::uint32_t>(random.below(left.columns()));
+      sparse.entries.push_back({column, static_cast<float>(random.uniform(-1, 1))});
+      left(i, column) += sparse.entries.back().value;
+    }
+    sparse.end_row();
+  }
+  FloatMatrix result = uniform_matrix(left.rows() - 1, right.columns(), random);
+  multiply(sparse, 1, right.block(), result.block());
+  for (std::size_t i = 0; i < result.rows(); ++i) {
+    for (std::size_t j = 0; j < result.columns(); ++j) {
+      RC_ASSERT(std::abs(result(i, j) - plain_product(left.block(), right.block(), i + 1, j)) <
+                1e-5);
+    }
+    RC_ASSERT(smallest(result.row(i)) ==
+              *std::min_element(result.row(i).begin(), result.row(i).end()));
   }
 }
 

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "glassforge/learn/calibration.hpp"
@@ -67,7 +68,7 @@ TEST(Landmarks, ALonePointGetsItsOwn) {
   FloatMatrix points = points_on_a_line(101, 0, 1).smooth;
   points(50, 0) = 9;
   const Landmarks landmarks(Clusters(points, 2).centres(points, all_rows(points.rows())));
-  const std::vector<float> distances = landmarks.nearest_distances(with_lengths(points));
+  const std::vector<float> distances = landmarks.nearest_distances({with_lengths(points)});
   EXPECT_NEAR(distances[50], 0, 1e-2);
   EXPECT_NEAR(distances[0], 0.5, 1e-4);
 }
@@ -105,6 +106,36 @@ TEST(SoftForest, LearnsAStepWithoutAJump) {
   EXPECT_NEAR(curve.front(), 0, 1e-4);
   EXPECT_NEAR(curve.back(), 1, 1e-4);
   for (std::size_t i = 1; i < curve.size(); ++i) ASSERT_NEAR(curve[i], curve[i - 1], 0.05);
+}
+
+double walk_down(std::span<const SoftTree::Node> nodes, std::size_t at,
+                 std::span<const float> point) {
+  const SoftTree::Node& node = nodes[at];
+  if (node.lower == 0) return node.value;
+  const double upper =
+      std::clamp(0.5 + (point[node.input] - node.value) * node.steepness, 0.0, 1.0);
+  return (upper < 1 ? (1 - upper) * walk_down(nodes, node.lower, point) : 0) +
+         (upper > 0 ? upper * walk_down(nodes, node.lower + 1, point) : 0);
+}
+
+TEST(SoftForest, GivesWhatAPlainWalkDownEachTreeGives) {
+  Random random(1, "points");
+  FloatMatrix points(2101, 5);
+  std::vector<float> targets;
+  for (std::size_t i = 0; i < points.rows(); ++i) {
+    for (float& value : points.row(i)) value = static_cast<float>(random.normal());
+    targets.push_back(static_cast<float>(points(i, 0) * points(i, 1) + random.normal()));
+  }
+  FloatMatrix inputs;
+  transpose(points.block(), inputs);
+  const std::vector<float> weights(points.rows(), 1);
+  const std::vector forest = {SoftTree({inputs, targets, weights}, all_rows(600), Random(1, "a")),
+                              SoftTree({inputs, targets, weights}, all_rows(1), Random(1, "b"))};
+  const std::vector<float> predicted = predict_forest(forest, points);
+  for (std::size_t i = 0; i < points.rows(); ++i) {
+    const double sum = walk_down(forest[0].nodes(), 0, points.row(i)) + targets[0];
+    ASSERT_NEAR(predicted[i], sum / 2, 1e-5);
+  }
 }
 
 TEST(Calibration, IntervalsFollowTheTermThatSetsTheErrors) {

@@ -36,7 +36,7 @@ void Model::predict(std::span<const Composition> alloys, const Request& request,
 
 std::vector<Prediction> Model::predict(std::span<const Composition> alloys, const Request& request,
                                        const Context& context) const {
-  constexpr std::size_t kShare = 16 * kBatchSize;
+  constexpr std::size_t kShare = kBatchSize;
   std::vector<Prediction> results(alloys.size());
   const std::size_t shares = (alloys.size() + kShare - 1) / kShare;
   std::atomic<std::size_t> done = 0;

@@ -56,7 +56,7 @@ class Model {
   virtual void predict_batch(std::span<const Composition> alloys, const Request& request,
                              std::span<Prediction> results) const = 0;
 
-  static constexpr std::size_t kBatchSize = 96;
+  static constexpr std::size_t kBatchSize = 1536;
 };
 
 /// A whole model file: versioned and checksummed.

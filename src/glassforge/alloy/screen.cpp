@@ -8,8 +8,8 @@
 namespace glassforge::alloy {
 namespace {
 
-constexpr std::uint64_t kScreenBatch = 384;
-constexpr std::uint64_t kScreenShare = 32 * kScreenBatch;
+constexpr std::uint64_t kScreenBatch = 1536;
+constexpr std::uint64_t kScreenShare = 8 * kScreenBatch;
 
 void keep_if_best(std::vector<ScreenedAlloy>& best, const Composition& alloy, double value,
                   std::size_t room) {

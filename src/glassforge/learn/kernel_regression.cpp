@@ -11,7 +11,7 @@ namespace {
 // With the linear columns, the first landmarks carry the broad trend. Its variance costs the square
 // of their number, so the rest only tell how near the data is.
 constexpr std::size_t kTrendLandmarks = 64;
-constexpr std::size_t kQueryChunk = 96;
+constexpr std::size_t kQueryChunk = 48;
 
 std::size_t linear_width(const KernelInputs& inputs) {
   return padded(1 + inputs.smooth.columns() + inputs.linear.columns());
@@ -75,8 +75,11 @@ KernelInputs KernelInputs::select(std::span<const std::size_t> rows) const {
 }
 
 KernelQuery::KernelQuery(const KernelInputs& inputs)
+    : KernelQuery(inputs, {with_lengths(inputs.rough)}) {}
+
+KernelQuery::KernelQuery(const KernelInputs& inputs, Points rough_points)
     : smooth(with_lengths(inputs.smooth)),
-      rough(with_lengths(inputs.rough)),
+      rough(std::move(rough_points)),
       linear(inputs.rows(), linear_width(inputs)) {
   for (std::size_t i = 0; i < inputs.rows(); ++i) {
     linear(i, 0) = 1;
@@ -107,11 +110,12 @@ KernelRegression::KernelRegression(const Data& data, std::span<const std::size_t
   const FloatMatrix whiten = whitening(centres);
 
   const KernelQuery query(data.inputs.select(rows));
+  const Survey survey(query.rough, rough_);
   FloatMatrix features(rows.size(), whiten.columns());
   FloatMatrix basis;
   for (std::size_t first = 0; first < rows.size(); first += kQueryChunk) {
     std::vector<KernelEstimate> chunk(std::min(kQueryChunk, rows.size() - first));
-    expand(query, first, chunk, basis);
+    expand(query, survey, first, chunk, basis);
     multiply_upper(basis.block(), whiten,
                    features.block().part(first, 0, chunk.size(), whiten.columns()));
   }
@@ -155,7 +159,7 @@ FloatMatrix KernelRegression::whitening(const KernelInputs& centres) const {
   const std::size_t count = centres.rows();
   std::vector<KernelEstimate> unused(count);
   FloatMatrix basis;
-  expand(query, 0, unused, basis);
+  expand(query, Survey(query.rough, rough_), 0, unused, basis);
   FloatMatrix covariance(count, count);
   for (std::size_t i = 0; i < count; ++i) {
     std::copy_n(&basis(i, offset), count, &covariance(i, 0));
@@ -175,15 +179,16 @@ FloatMatrix KernelRegression::whitening(const KernelInputs& centres) const {
   return result;
 }
 
-void KernelRegression::expand(const KernelQuery& query, std::size_t first,
-                              std::span<KernelEstimate> nearest, FloatMatrix& basis) const {
+void KernelRegression::expand(const KernelQuery& query, const Survey& rough_survey,
+                              std::size_t first, std::span<KernelEstimate> nearest,
+                              FloatMatrix& basis) const {
   thread_local FloatMatrix smooth;
   thread_local FloatMatrix rough;
   const std::size_t count = nearest.size();
   smooth_.squared_distances(query.smooth.block().part(first, 0, count, query.smooth.columns()),
                             smooth);
   apply_matern(smooth, settings_.smooth_scale, 0, true);
-  rough_.squared_distances(query.rough.block().part(first, 0, count, query.rough.columns()), rough);
+  rough_survey.squared_distances(first, count, rough);
   apply_matern(rough, settings_.rough_scale, KernelSettings::kRoughFloor, false);
 
   const auto left_over = [](std::span<const float> correlations) {
@@ -194,10 +199,8 @@ void KernelRegression::expand(const KernelQuery& query, std::size_t first,
   basis.reshape(count, offset + smooth_.size());
   for (std::size_t i = 0; i < count; ++i) {
     std::copy_n(query.linear.row(first + i).data(), offset, &basis(i, 0));
-    const std::span<float> local = basis.row(i).subspan(offset);
-    std::fill(local.begin(), local.end(), 0.0F);
-    add_scaled(local, smooth.row(i), settings_.smooth_variance);
-    add_scaled(local, rough.row(i), settings_.rough_variance);
+    combine(basis.row(i).subspan(offset), smooth.row(i), settings_.smooth_variance, rough.row(i),
+            settings_.rough_variance);
     nearest[i].smooth_variance = settings_.smooth_variance * left_over(smooth.row(i));
     nearest[i].rough_variance = settings_.rough_variance * left_over(rough.row(i));
   }
@@ -206,11 +209,12 @@ void KernelRegression::expand(const KernelQuery& query, std::size_t first,
 std::vector<KernelEstimate> KernelRegression::predict(const KernelQuery& query) const {
   thread_local FloatMatrix basis;
   thread_local FloatMatrix spread;
+  const Survey survey(query.rough, rough_);
   std::vector<KernelEstimate> results(query.linear.rows());
   for (std::size_t first = 0; first < results.size(); first += kQueryChunk) {
     const std::size_t count = std::min(kQueryChunk, results.size() - first);
     const std::span<KernelEstimate> chunk = std::span(results).subspan(first, count);
-    expand(query, first, chunk, basis);
+    expand(query, survey, first, chunk, basis);
     for (std::size_t i = 0; i < count; ++i) chunk[i].mean = dot(basis.row(i), weights_.row(0));
     spread.reshape(count, trend_root_.columns());
     multiply_upper(basis.block(), trend_root_, spread.block());

@@ -29,9 +29,11 @@ struct KernelInputs {
 /// Inputs made ready once for any number of regressions.
 struct KernelQuery {
   explicit KernelQuery(const KernelInputs& inputs);
+  /// With `inputs.rough` in a form that is quicker to measure.
+  KernelQuery(const KernelInputs& inputs, Points rough_points);
 
-  FloatMatrix smooth;  ///< These two are from with_lengths().
-  FloatMatrix rough;
+  FloatMatrix smooth;  ///< From with_lengths().
+  Points rough;
   FloatMatrix linear;  ///< A one, `smooth` and `linear`, with zeros up to the padding.
 };
 
@@ -102,8 +104,8 @@ class KernelRegression {
 
  private:
   /// The linear columns, then the kernel at each landmark, for some of the query's rows.
-  void expand(const KernelQuery& query, std::size_t first, std::span<KernelEstimate> nearest,
-              FloatMatrix& basis) const;
+  void expand(const KernelQuery& query, const Survey& rough_survey, std::size_t first,
+              std::span<KernelEstimate> nearest, FloatMatrix& basis) const;
   FloatMatrix whitening(const KernelInputs& centres) const;
 
   KernelSettings settings_;

@@ -35,27 +35,33 @@ void Landmarks::squared_distances(Block<const float> points, FloatMatrix& result
   multiply(points, columns_.block(), result.block());
 }
 
-std::vector<float> Landmarks::nearest_distances(const FloatMatrix& points) const {
-  constexpr std::size_t kHeight = 96;
-  constexpr std::size_t kWidth = 512;
-  thread_local FloatMatrix negated;
-  std::vector<float> result(points.rows(), std::numeric_limits<float>::max());
-  for (std::size_t row = 0; row < points.rows(); row += kHeight) {
-    const std::size_t height = std::min(kHeight, points.rows() - row);
-    for (std::size_t first = 0; first < size(); first += kWidth) {
-      const std::size_t width = std::min(kWidth, size() - first);
-      negated.reshape(height, width);
-      std::fill(negated.storage().begin(), negated.storage().end(), 0.0F);
-      multiply(points.block().part(row, 0, height, points.columns()),
-               columns_.block().part(0, first, columns_.rows(), width), negated.block(),
-               Update::subtract);
-      for (std::size_t i = 0; i < height; ++i) {
-        result[row + i] = std::min(result[row + i], -largest(negated.row(i)));
-      }
+std::vector<float> Landmarks::nearest_distances(const Points& points) const {
+  constexpr std::size_t kAtOnce = 48;
+  const Survey survey(points, *this);
+  FloatMatrix squares;
+  std::vector<float> result(points.size());
+  for (std::size_t first = 0; first < result.size(); first += kAtOnce) {
+    survey.squared_distances(first, std::min(kAtOnce, result.size() - first), squares);
+    for (std::size_t i = 0; i < squares.rows(); ++i) {
+      result[first + i] = std::sqrt(std::max(smallest(squares.row(i)), 0.0F));
     }
   }
-  for (float& value : result) value = std::sqrt(std::max(value, 0.0F));
   return result;
+}
+
+Survey::Survey(const Points& points, const Landmarks& landmarks)
+    : points_(points), landmarks_(landmarks) {
+  if (points.blends) landmarks.squared_distances(points.sources.block(), of_sources_);
+}
+
+void Survey::squared_distances(std::size_t first, std::size_t count, FloatMatrix& result) const {
+  if (points_.blends) {
+    result.reshape(count, landmarks_.size());
+    multiply(*points_.blends, first, of_sources_.block(), result.block());
+  } else {
+    const Block<const float> rows = points_.sources.block();
+    landmarks_.squared_distances(rows.part(first, 0, count, rows.columns), result);
+  }
 }
 
 Clusters::Clusters(const FloatMatrix& points, std::size_t count) : group_(points.rows()) {

@@ -3,6 +3,7 @@
 // Landmarks stand in for many points: each is the mean place of a group of them.
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,15 @@ Rows all_rows(std::size_t count);
 /// product gives squared distances.
 FloatMatrix with_lengths(const FloatMatrix& points);
 
+/// Points in the form of with_lengths(): the rows of `sources`, or else `blends` * `sources`. Many
+/// blends of a few sources each are several times quicker to measure than their own rows.
+struct Points {
+  FloatMatrix sources;
+  std::optional<SparseRows> blends;
+
+  std::size_t size() const { return blends ? blends->rows() : sources.rows(); }
+};
+
 class Landmarks {
  public:
   Landmarks() = default;
@@ -34,11 +44,24 @@ class Landmarks {
   /// From each of the points, which come from with_lengths(), to each landmark.
   void squared_distances(Block<const float> points, FloatMatrix& result) const;
 
-  /// From each of the points, which come from with_lengths(), to the nearest landmark.
-  std::vector<float> nearest_distances(const FloatMatrix& points) const;
+  /// From each of the points to the nearest landmark.
+  std::vector<float> nearest_distances(const Points& points) const;
 
  private:
   FloatMatrix columns_;
+};
+
+/// Squared distances from points to landmarks, a few points at a time. Both must outlive it.
+class Survey {
+ public:
+  Survey(const Points& points, const Landmarks& landmarks);
+
+  void squared_distances(std::size_t first, std::size_t count, FloatMatrix& result) const;
+
+ private:
+  const Points& points_;
+  const Landmarks& landmarks_;
+  FloatMatrix of_sources_;
 };
 
 /// Groups of nearby points around seeds that are each the farthest from those before (Gonzalez), so

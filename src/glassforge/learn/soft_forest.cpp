@@ -114,44 +114,6 @@ SoftTree::SoftTree(const Data& data, std::vector<std::size_t> rows, Random rando
   }
 }
 
-// All points descend a level at a time, so that none waits for its own last step.
-void SoftTree::add_predictions(const FloatMatrix& points, float share,
-                               std::span<float> sums) const {
-  struct Visit {
-    std::uint32_t point;
-    std::uint32_t node;
-    float share;
-  };
-  thread_local std::vector<Visit> level;
-  thread_local std::vector<Visit> next;
-  std::size_t count = points.rows();
-  level.resize(std::max(level.size(), count));
-  for (std::uint32_t i = 0; i < count; ++i) level[i] = {i, 0, share};
-  const Block<const float> values = points.block();
-  const Node* nodes = nodes_.data();
-  while (count > 0) {
-    next.resize(std::max(next.size(), 2 * count));
-    Visit* end = next.data();
-    for (const Visit visit : std::span(level).first(count)) {
-      const Node node = nodes[visit.node];
-      // The forest is larger than the cache, and the children are needed a level later.
-      __builtin_prefetch(nodes + node.lower);
-      const float value = values.data[visit.point * values.row_step + node.input];
-      const float ramp = (value - node.value) * node.steepness;
-      if (std::abs(ramp) >= 0.5F) [[likely]] {
-        *end++ = {visit.point, node.lower + (ramp > 0 ? 1U : 0U), visit.share};
-      } else if (node.lower == 0) {
-        sums[visit.point] += visit.share * node.value;
-      } else {
-        *end++ = {visit.point, node.lower, visit.share * (0.5F - ramp)};
-        *end++ = {visit.point, node.lower + 1, visit.share * (0.5F + ramp)};
-      }
-    }
-    count = end - next.data();
-    std::swap(level, next);
-  }
-}
-
 // Children are numbered in the order of their parents, so they need not be stored.
 SoftTree::SoftTree(ArchiveReader& archive, std::size_t inputs) {
   const FloatMatrix stored = archive.matrix();
@@ -175,12 +137,6 @@ void SoftTree::write(ArchiveWriter& archive) const {
     stored(2, i) = static_cast<float>(nodes_[i].input);
   }
   archive.matrix(stored);
-}
-
-std::vector<float> predict_forest(std::span<const SoftTree> trees, const FloatMatrix& points) {
-  std::vector<float> sums(points.rows());
-  for (const SoftTree& tree : trees) tree.add_predictions(points, 1.0F / trees.size(), sums);
-  return sums;
 }
 
 }  // namespace glassforge::learn

@@ -26,21 +26,20 @@ class SoftTree {
   SoftTree(ArchiveReader& archive, std::size_t inputs);
   void write(ArchiveWriter& archive) const;
 
-  /// Adds `share` times the prediction for each row of `points` to its sum.
-  void add_predictions(const FloatMatrix& points, float share, std::span<float> sums) const;
-
- private:
   struct Node {
     float value = 0;      ///< A leaf's mean, or a split's threshold.
     float steepness = 0;  ///< One over the width of the ramp; zero in a leaf.
     std::uint32_t input = 0;
     std::uint32_t lower = 0;  ///< The upper child follows it. Zero in a leaf.
   };
+  /// The root first.
+  std::span<const Node> nodes() const { return nodes_; }
 
+ private:
   std::vector<Node> nodes_;
 };
 
-/// The mean over the trees.
+/// The mean over the trees. A point's result does not depend on the other points.
 std::vector<float> predict_forest(std::span<const SoftTree> trees, const FloatMatrix& points);
 
 }  // namespace glassforge::learn

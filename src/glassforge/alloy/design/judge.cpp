@@ -9,7 +9,9 @@
 namespace glassforge::alloy::design {
 namespace {
 
-constexpr std::size_t kAlloysPerTask = 96;
+// The model is quicker on more alloys at once.
+constexpr std::size_t kFewestPerTask = 96;
+constexpr std::size_t kMostPerTask = 1536;
 /// Keeps the least shortfall from rounding to none.
 constexpr double kLeastFault = 1e-6;
 constexpr double kTraceFraction = 0.03;
@@ -96,20 +98,21 @@ std::vector<Score> Judge::score(std::size_t count,
                                 const std::function<Composition(std::size_t)>& alloy,
                                 const Context& context) const {
   std::vector<Score> scores(count);
-  parallel_for((count + kAlloysPerTask - 1) / kAlloysPerTask, context.threads,
-               [&](std::size_t task) {
-                 const std::size_t first = task * kAlloysPerTask;
-                 std::vector<Composition> alloys;
-                 alloys.reserve(kAlloysPerTask);
-                 for (std::size_t i = first; i < std::min(count, first + kAlloysPerTask); ++i) {
-                   alloys.push_back(alloy(i));
-                 }
-                 std::vector<Prediction> predictions(alloys.size());
-                 models_.predict(alloys, request_, predictions);
-                 for (std::size_t i = 0; i < alloys.size(); ++i) {
-                   scores[first + i] = score(alloys[i], predictions[i]);
-                 }
-               });
+  const std::size_t per_task =
+      std::clamp(count / context.threads + 1, kFewestPerTask, kMostPerTask);
+  parallel_for((count + per_task - 1) / per_task, context.threads, [&](std::size_t task) {
+    const std::size_t first = task * per_task;
+    std::vector<Composition> alloys;
+    alloys.reserve(per_task);
+    for (std::size_t i = first; i < std::min(count, first + per_task); ++i) {
+      alloys.push_back(alloy(i));
+    }
+    std::vector<Prediction> predictions(alloys.size());
+    models_.predict(alloys, request_, predictions);
+    for (std::size_t i = 0; i < alloys.size(); ++i) {
+      scores[first + i] = score(alloys[i], predictions[i]);
+    }
+  });
   return scores;
 }
 

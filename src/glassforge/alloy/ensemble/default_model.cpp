@@ -39,7 +39,7 @@ class DefaultModel final : public Model {
   void predict_batch(std::span<const Composition> alloys, const Request& request,
                      std::span<Prediction> results) const override {
     const Descriptions described = descriptors_.describe(alloys);
-    const learn::KernelQuery query(described.kernel);
+    const learn::KernelQuery query(described.kernel, descriptors_.blend(alloys, described));
     const auto positions = domain_.locate(alloys, query, descriptors_.elements());
     for (std::size_t i = 0; i < alloys.size(); ++i) results[i].novelty = positions[i].novelty;
     if (properties_) properties_->predict(alloys, described, query, request, results);

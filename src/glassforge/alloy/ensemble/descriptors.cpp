@@ -143,6 +143,40 @@ Descriptions Descriptors::describe(std::span<const Composition> alloys) const {
   return result;
 }
 
+learn::Points Descriptors::blend(std::span<const Composition> alloys,
+                                 const Descriptions& described) const {
+  // The last three columns, the rest's length, the squared length and the one, are no sums over
+  // elements. Each is a source of its own.
+  constexpr std::uint32_t kOwnSources = 3;
+  const std::size_t known = elements_.size();
+  std::vector<Element> present;
+  std::array<std::uint32_t, kElementCount> source_of{};
+  learn::SparseRows blends;
+  std::vector<Component> shares;
+  for (std::size_t i = 0; i < alloys.size(); ++i) {
+    fade_traces(alloys[i], shares);
+    for (const auto& [element, share] : shares) {
+      std::uint32_t& source = source_of[element.index()];
+      if (source == 0) {
+        source = kOwnSources + present.size();
+        present.push_back(element);
+      }
+      blends.entries.push_back({source, root_share(share)});
+    }
+    const std::span<const float> place = described.kernel.rough.row(i);
+    blends.entries.insert(blends.entries.end(),
+                          {{0, place[known]}, {1, learn::dot(place, place)}, {2, 1}});
+    blends.end_row();
+  }
+  FloatMatrix sources(kOwnSources + present.size(), known + kOwnSources);
+  for (std::size_t j = 0; j < kOwnSources; ++j) sources(j, known + j) = 1;
+  for (const Element element : present) {
+    std::copy_n(embedding_.row(element.index()).data(), known,
+                &sources(source_of[element.index()], 0));
+  }
+  return {std::move(sources), std::move(blends)};
+}
+
 Descriptors::Descriptors(learn::ArchiveReader& archive)
     : elements_(read_element_list(archive)),
       traits_(archive.matrix()),

@@ -39,6 +39,8 @@ class Descriptors {
   const std::vector<Element>& elements() const { return elements_; }
 
   Descriptions describe(std::span<const Composition> alloys) const;
+  /// The rough places of described alloys, as blends of their elements' places.
+  learn::Points blend(std::span<const Composition> alloys, const Descriptions& described) const;
 
  private:
   void embed_elements();

@@ -26,7 +26,7 @@ learn::Landmarks place_landmarks(const learn::FloatMatrix& places, const learn::
     const learn::Rows held = learn::split_at(folds, fold).test;
     const std::vector<float> nearest =
         learn::Landmarks(clusters.centres(points, kept))
-            .nearest_distances(with_lengths(select_rows(places, held)));
+            .nearest_distances({with_lengths(select_rows(places, held))});
     for (std::size_t i = 0; i < held.size(); ++i) {
       distances[held[i]] = std::min(distances[held[i]], nearest[i]);
     }

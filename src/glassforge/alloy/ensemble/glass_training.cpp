@@ -136,7 +136,7 @@ class GlassModel::Trainer {
     // A measurement nearby overrules a guess.
     const std::vector<float> distances =
         learn::Landmarks(training_.described.kernel.rough)
-            .nearest_distances(with_lengths(training_.descriptors.describe(added).kernel.rough));
+            .nearest_distances({with_lengths(training_.descriptors.describe(added).kernel.rough)});
     for (std::size_t i = 0; i < added.size(); ++i) {
       if (distances[i] < 0.12F) continue;
       alloys_.push_back(added[i]);

@@ -19,10 +19,14 @@ learn::SigmoidExamples paper_examples(const PaperNetwork& network, const PaperRe
 void PaperNetwork::predict(std::span<const Composition> alloys, std::span<double> values) const {
   thread_local learn::FloatMatrix inputs;
   thread_local std::vector<learn::FloatMatrix> neurons;
-  encoder.encode(alloys, inputs);
-  const learn::FloatMatrix& outputs = network.forward(inputs.block(), neurons);
-  for (std::size_t row = 0; row < alloys.size(); ++row) {
-    values[row] = output.restored(outputs(row, 0));
+  constexpr std::size_t kAtOnce = 96;  // Their neurons fit the first-level cache.
+  for (std::size_t first = 0; first < alloys.size(); first += kAtOnce) {
+    const auto some = alloys.subspan(first, std::min(kAtOnce, alloys.size() - first));
+    encoder.encode(some, inputs);
+    const learn::FloatMatrix& outputs = network.forward(inputs.block(), neurons);
+    for (std::size_t row = 0; row < some.size(); ++row) {
+      values[first + row] = output.restored(outputs(row, 0));
+    }
   }
 }
 

@@ -4,6 +4,7 @@
 // The instruction set is chosen at run time. A row's result does not depend on the other rows.
 
 #include <cstddef>
+#include <cstdint>
 #include <new>
 #include <span>
 #include <vector>
@@ -107,6 +108,25 @@ enum class Update { assign, add, subtract };
 void multiply(Block<const float> left, Block<const float> right, Block<float> result,
               Update update = Update::assign);
 
+/// A matrix with a few values in each row.
+struct SparseRows {
+  struct Entry {
+    std::uint32_t column;
+    float value;
+  };
+  std::vector<Entry> entries;
+  /// Where each row's entries start, and where the last row's end.
+  std::vector<std::size_t> starts = {0};
+
+  std::size_t rows() const { return starts.size() - 1; }
+  /// The entries added since the last call make a row.
+  void end_row() { starts.push_back(entries.size()); }
+};
+
+/// result = left * right, for as many rows of `left` from `first_row` on as `result` has.
+void multiply(const SparseRows& left, std::size_t first_row, Block<const float> right,
+              Block<float> result);
+
 /// result = inputs * weights + bias: `weights` has a row an input, and `bias` is one row.
 void affine(Block<const float> inputs, const FloatMatrix& weights, const FloatMatrix& bias,
             FloatMatrix& result);
@@ -126,6 +146,10 @@ void scale_each(std::span<float> values, float factor);
 /// values += factor * others.
 void add_scaled(std::span<float> values, std::span<const float> others, float factor);
 
+/// values = first_factor * first + second_factor * second. `values` may be either.
+void combine(std::span<float> values, std::span<const float> first, float first_factor,
+             std::span<const float> second, float second_factor);
+
 float dot(std::span<const float> first, std::span<const float> second);
 
 /// The running moments of Adam (Kingma and Ba), with decoupled weight decay.
@@ -144,5 +168,6 @@ void apply_matern(FloatMatrix& values, float scale, float floor, bool smooth);
 
 /// Of one value or more.
 float largest(std::span<const float> values);
+float smallest(std::span<const float> values);
 
 }  // namespace glassforge::learn

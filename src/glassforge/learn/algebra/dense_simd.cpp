@@ -2,10 +2,7 @@
 #include <cassert>
 
 #include "glassforge/learn/algebra/dense.hpp"
-
-// Processors older than AVX2 get the portable code. Rows are too short for scalable vectors.
-#define HWY_DISABLED_TARGETS \
-  (HWY_SSSE3 | HWY_SSE4 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#include "glassforge/learn/algebra/targets.hpp"
 
 // clang-format off
 #undef HWY_TARGET_INCLUDE
@@ -90,6 +87,39 @@ void multiply_blocks(Block<const float> left, Block<const float> right, Block<fl
   }
 }
 
+template <std::size_t kVectors>
+HWY_NOINLINE void multiply_sparse_panel(const SparseRows& left, std::size_t first_row,
+                                        Block<const float> right, Block<float> result) {
+  for (std::size_t row = 0; row < result.rows; ++row) {
+    Vector sums[kVectors];
+#pragma GCC unroll 8
+    for (Vector& sum : sums) sum = hn::Zero(kTag);
+    for (std::size_t k = left.starts[first_row + row]; k < left.starts[first_row + row + 1]; ++k) {
+      const Vector factor = hn::Set(kTag, left.entries[k].value);
+      const float* source = right.data + left.entries[k].column * right.row_step;
+#pragma GCC unroll 8
+      for (std::size_t j = 0; j < kVectors; ++j) {
+        sums[j] = hn::MulAdd(factor, hn::LoadU(kTag, source + j * kLanes), sums[j]);
+      }
+    }
+    float* target = result.data + row * result.row_step;
+#pragma GCC unroll 8
+    for (std::size_t j = 0; j < kVectors; ++j) hn::StoreU(sums[j], kTag, target + j * kLanes);
+  }
+}
+
+void multiply_sparse(const SparseRows& left, std::size_t first_row, Block<const float> right,
+                     Block<float> result) {
+  for (std::size_t column = 0; column < right.columns;) {
+    const bool wide = column + 8 * kLanes <= padded(right.columns);
+    const std::size_t width = wide ? 8 * kLanes : kLanes;
+    (wide ? multiply_sparse_panel<8>
+          : multiply_sparse_panel<1>)(left, first_row, right.part(0, column, right.rows, width),
+                                      result.part(0, column, result.rows, width));
+    column += width;
+  }
+}
+
 // An estimate and one step of Newton's method: several times quicker than a root and a division.
 HWY_INLINE Vector reciprocal_root(Vector value) {
   const Vector guess = hn::ApproximateReciprocalSqrt(value);
@@ -159,12 +189,19 @@ void matern_of(std::span<float> values, float scale, float floor, bool smooth) {
   }
 }
 
-float maximum_of(std::span<const float> row) {
-  Vector best = hn::Set(kTag, row[0]);
+// The largest of sign * row.
+float maximum_of(std::span<const float> row, float sign) {
+  const Vector factor = hn::Set(kTag, sign);
+  // Two chains, since each step waits for the last.
+  Vector even = hn::Set(kTag, sign * row[0]);
+  Vector odd = even;
   std::size_t i = 0;
-  for (; i + kLanes <= row.size(); i += kLanes) best = hn::Max(best, hn::LoadU(kTag, &row[i]));
-  float result = hn::GetLane(hn::MaxOfLanes(kTag, best));
-  for (; i < row.size(); ++i) result = std::max(result, row[i]);
+  for (; i + 2 * kLanes <= row.size(); i += 2 * kLanes) {
+    even = hn::Max(even, hn::Mul(factor, hn::LoadU(kTag, &row[i])));
+    odd = hn::Max(odd, hn::Mul(factor, hn::LoadU(kTag, &row[i + kLanes])));
+  }
+  float result = hn::GetLane(hn::MaxOfLanes(kTag, hn::Max(even, odd)));
+  for (; i < row.size(); ++i) result = std::max(result, sign * row[i]);
   return result;
 }
 
@@ -179,15 +216,15 @@ float dot_of(std::span<const float> first, const float* second) {
   return result;
 }
 
-// values = keep * values + factor * others.
-void blend_of(std::span<float> values, float keep, const float* others, float factor) {
+void blend_of(std::span<float> values, const float* first, float first_factor, const float* second,
+              float second_factor) {
   std::size_t i = 0;
   for (; i + kLanes <= values.size(); i += kLanes) {
-    const Vector kept = hn::Mul(hn::LoadU(kTag, &values[i]), hn::Set(kTag, keep));
-    hn::StoreU(hn::MulAdd(hn::LoadU(kTag, others + i), hn::Set(kTag, factor), kept), kTag,
+    const Vector part = hn::Mul(hn::LoadU(kTag, first + i), hn::Set(kTag, first_factor));
+    hn::StoreU(hn::MulAdd(hn::LoadU(kTag, second + i), hn::Set(kTag, second_factor), part), kTag,
                &values[i]);
   }
-  for (; i < values.size(); ++i) values[i] = keep * values[i] + factor * others[i];
+  for (; i < values.size(); ++i) values[i] = first_factor * first[i] + second_factor * second[i];
 }
 
 }  // namespace glassforge::learn::HWY_NAMESPACE
@@ -197,6 +234,7 @@ HWY_AFTER_NAMESPACE();
 namespace glassforge::learn {
 
 HWY_EXPORT(multiply_blocks);
+HWY_EXPORT(multiply_sparse);
 HWY_EXPORT(sigmoid_of);
 HWY_EXPORT(soft_rectifier_of);
 HWY_EXPORT(products_of);
@@ -211,6 +249,12 @@ void multiply(Block<const float> left, Block<const float> right, Block<float> re
   assert(left.columns == right.rows && left.rows == result.rows && right.columns == result.columns);
   assert(right.column_step == 1 && result.column_step == 1);
   HWY_DYNAMIC_DISPATCH(multiply_blocks)(left, right, result, update);
+}
+
+void multiply(const SparseRows& left, std::size_t first_row, Block<const float> right,
+              Block<float> result) {
+  assert(first_row + result.rows <= left.rows() && right.columns == result.columns);
+  HWY_DYNAMIC_DISPATCH(multiply_sparse)(left, first_row, right, result);
 }
 
 void apply_sigmoid(FloatMatrix& values) { HWY_DYNAMIC_DISPATCH(sigmoid_of)(values.storage()); }
@@ -236,19 +280,28 @@ void apply_matern(FloatMatrix& values, float scale, float floor, bool smooth) {
   HWY_DYNAMIC_DISPATCH(matern_of)(values.storage(), scale, floor, smooth);
 }
 
+void combine(std::span<float> values, std::span<const float> first, float first_factor,
+             std::span<const float> second, float second_factor) {
+  HWY_DYNAMIC_DISPATCH(blend_of)(values, first.data(), first_factor, second.data(), second_factor);
+}
+
 void scale_each(std::span<float> values, float factor) {
-  HWY_DYNAMIC_DISPATCH(blend_of)(values, factor, values.data(), 0);
+  combine(values, values, factor, values, 0);
 }
 
 void add_scaled(std::span<float> values, std::span<const float> others, float factor) {
-  HWY_DYNAMIC_DISPATCH(blend_of)(values, 1, others.data(), factor);
+  combine(values, values, 1, others, factor);
 }
 
 float dot(std::span<const float> first, std::span<const float> second) {
   return HWY_DYNAMIC_DISPATCH(dot_of)(first, second.data());
 }
 
-float largest(std::span<const float> values) { return HWY_DYNAMIC_DISPATCH(maximum_of)(values); }
+float largest(std::span<const float> values) { return HWY_DYNAMIC_DISPATCH(maximum_of)(values, 1); }
+
+float smallest(std::span<const float> values) {
+  return -HWY_DYNAMIC_DISPATCH(maximum_of)(values, -1);
+}
 
 }  // namespace glassforge::learn
 #endif
