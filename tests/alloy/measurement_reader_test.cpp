@@ -68,6 +68,20 @@ TEST(MeasurementReader, RowsWithOnlyAClassMayComeFirst) {
   EXPECT_EQ(measurements_in("formula,glass\nCuZr,bulk\nFe3B,crystal\n").size(), 2);
 }
 
+TEST(MeasurementReader, AStructureCountsForTheSizeThatWasCast) {
+  const Measurements rows = measurements_in(
+      "formula,Rod diameter (mm),XRD,Dmax_mm\n"
+      "CuZr,2,fully amorphous,\nCuZr2,3,partially crystalline,\nCu2Zr,5,crystalline,2\n"
+      "Fe3B,0.03,crystalline,\nFe4B,,amorphous,\nFe5B,,amorphous,0.1\nFe4B,1,crystalline,\n");
+  EXPECT_THAT(to_table(rows).at("glass").texts,
+              testing::ElementsAre("bulk", "not_bulk", "bulk", "crystal", "amorphous", "ribbon",
+                                   "not_bulk"));
+  EXPECT_EQ(merge(rows)[4].glass, GlassClass::ribbon);
+  EXPECT_REFUSED(measurements_in("formula,XRD\nCuZr,glassy\nFe4B,glassy\nFe3B,bcc\n"),
+                 "lab.csv:4: 'bcc' is not a glass class");
+  EXPECT_FALSE(measurements_in("formula,E,phase\nCuZr,80,B2\n")[0].glass);
+}
+
 TEST(MeasurementReader, LeavesOutTemperaturesThatAreMildlyOutOfOrder) {
   std::vector<std::string> notes;
   const Sheet sheet = Sheet::parse("formula,Tg_K,Tx_K,Tl_K\nCuZr,670,750,700\n", "lab.csv");

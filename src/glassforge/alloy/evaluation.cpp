@@ -72,7 +72,13 @@ std::vector<Prediction> cross_validate(const Measurements& rows, std::span<const
   const int count = *std::max_element(folds.begin(), folds.end()) + 1;
   for (int fold = 0; fold < count; ++fold) {
     const learn::Split split = learn::split_at(folds, fold);
-    const auto model = train(learn::take(rows, split.train), fold);
+    std::shared_ptr<const Model> model;
+    try {
+      model = train(learn::take(rows, split.train), fold);
+    } catch (const InputError& error) {
+      refuse("fold {} of {} holds out {} of the {} alloys, and then {}", fold + 1, count,
+             split.test.size(), rows.size(), error.what());
+    }
     std::vector<Composition> alloys;
     for (const std::size_t row : split.test) alloys.push_back(rows[row].composition);
     const std::vector<Prediction> tested = model->predict(alloys, model->abilities());
@@ -111,7 +117,9 @@ std::vector<ChanceOutcomes> chance_outcomes(std::span<const Measurement> rows,
     if (glass != GlassClass::not_bulk) {
       add(result[0], predictions[i].p_glass, glass != GlassClass::crystal);
     }
-    add(result[1], predictions[i].p_bulk, glass == GlassClass::bulk);
+    if (glass != GlassClass::amorphous) {
+      add(result[1], predictions[i].p_bulk, glass == GlassClass::bulk);
+    }
   }
   std::erase_if(result, [](const ChanceOutcomes& outcomes) { return outcomes.chances.empty(); });
   return result;

@@ -30,8 +30,8 @@ std::optional<Property> find_property(std::string_view name) {
 }
 
 std::string_view name(GlassClass glass) {
-  static constexpr std::array<std::string_view, 4> kNames = {"crystal", "not_bulk", "ribbon",
-                                                             "bulk"};
+  static constexpr std::array<std::string_view, 5> kNames = {"crystal", "not_bulk", "amorphous",
+                                                             "ribbon", "bulk"};
   return kNames[static_cast<std::size_t>(glass)];
 }
 

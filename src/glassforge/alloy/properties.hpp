@@ -33,10 +33,14 @@ const PropertyInfo& info(Property property);
 /// By column or short name, in any letter case.
 std::optional<Property> find_property(std::string_view name);
 
+/// A glass at least this thick is a bulk one.
+inline constexpr double kBulk_mm = 1;
+
 /// The thickest glass that an alloy is known to form.
 enum class GlassClass {
-  crystal,   ///< Not even as a melt-spun ribbon.
-  not_bulk,  ///< Crystalline as cast, and untried as a ribbon: says nothing about p_glass.
+  crystal,    ///< Not even as a melt-spun ribbon.
+  not_bulk,   ///< Crystalline as cast, and untried as a ribbon: says nothing about p_glass.
+  amorphous,  ///< A glass of unknown thickness: says nothing about casting in bulk.
   ribbon,
   bulk,
 };

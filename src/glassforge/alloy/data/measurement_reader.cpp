@@ -1,9 +1,8 @@
 #include "glassforge/alloy/data/measurement_reader.hpp"
 
 #include <algorithm>
-#include <map>
-#include <set>
 
+#include "glassforge/alloy/data/glass_labels.hpp"
 #include "glassforge/core/text.hpp"
 
 namespace glassforge::alloy {
@@ -66,55 +65,6 @@ std::vector<std::size_t> element_columns(const Sheet& sheet) {
     if (find_element(symbol) && (bare || share)) columns.push_back(column);
   }
   return columns;
-}
-
-std::optional<GlassClass> read_glass_class(const Sheet& sheet, std::size_t row, std::size_t column,
-                                           const Measurement& measured) {
-  using enum GlassClass;
-  static const std::map<std::string, std::optional<GlassClass>> kLabels = {{"", {}},
-                                                                           {"na", {}},
-                                                                           {"nan", {}},
-                                                                           {"crystal", crystal},
-                                                                           {"crystalline", crystal},
-                                                                           {"cr", crystal},
-                                                                           {"cra", crystal},
-                                                                           {"no", crystal},
-                                                                           {"false", crystal},
-                                                                           {"notbulk", not_bulk},
-                                                                           {"ribbon", ribbon},
-                                                                           {"rmg", ribbon},
-                                                                           {"bulk", bulk},
-                                                                           {"bmg", bulk}};
-  const std::string label = name_key(sheet.text(row, column));
-  if (const auto known = kLabels.find(label); known != kLabels.end()) return known->second;
-  for (const char* glassy :
-       {"amorphous", "fullyamorphous", "glass", "glassy", "am", "yes", "true"}) {
-    if (label == glassy) return measured[Property::Dmax] >= 1 ? bulk : ribbon;
-  }
-  sheet.refuse(row, "{} is not a glass class; write crystal, ribbon or bulk, or leave it empty",
-               excerpt(sheet.text(row, column)));
-}
-
-/// A column of results under another name counts if it says nothing but "amorphous" and
-/// "crystalline". Left unread, it would lose the failures, whose rows hold nothing else.
-std::optional<std::size_t> find_glass_column(const Sheet& sheet) {
-  if (const auto named = sheet.find_any({"glass", "glass class", "gfa"})) return named;
-  for (const char* name : {"structure", "phase", "xrd", "result"}) {
-    const auto column = sheet.find(name);
-    if (!column) continue;
-    std::set<std::string> labels;
-    for (std::size_t row = 0; row < sheet.rows(); ++row) {
-      labels.insert(name_key(sheet.text(row, *column)));
-    }
-    labels.erase("");
-    if (labels.empty()) continue;
-    for (const char* label :
-         {"amorphous", "fullyamorphous", "glass", "glassy", "crystal", "crystalline", "bmg"}) {
-      labels.erase(label);
-    }
-    if (labels.empty()) return column;
-  }
-  return {};
 }
 
 [[noreturn]] void refuse_implausible(const Sheet& sheet, std::size_t row, std::size_t column,
@@ -291,24 +241,24 @@ Measurements read_measurements(const Sheet& sheet, Basis basis, std::vector<std:
   for (std::size_t row = 0; row < sheet.rows(); ++row) rows.emplace_back(alloys.composition(row));
 
   notes.insert(notes.end(), sheet.notes().begin(), sheet.notes().end());
-  const auto glass = find_glass_column(sheet);
-  const auto source = sheet.find_any({"sources", "source", "reference", "doi"});
-  std::vector<std::optional<std::size_t>> used = {glass, source};
+  std::vector<std::size_t> used;
   for (const Property property : kProperties) {
     const auto column = find_property_column(sheet, property);
     if (!column || alloys.includes(*column)) continue;
     read_property(sheet, *column, property, rows, notes);
-    used.push_back(column);
+    used.push_back(*column);
   }
-  if (!glass && used.size() == 2) {
+  for (const std::size_t column : read_glass_classes(sheet, rows, notes)) used.push_back(column);
+  if (used.empty()) {
     refuse(
         "{}: has no column of measurements, such as 'E (GPa)', 'Tg (K)' or 'glass'; its columns "
         "are {}",
         sheet.name(), sheet.list_columns());
   }
   drop_disordered(sheet, rows, notes);
+  const auto source = sheet.find_any({"sources", "source", "reference", "doi"});
+  if (source) used.push_back(*source);
   for (std::size_t row = 0; row < rows.size(); ++row) {
-    if (glass) rows[row].glass = read_glass_class(sheet, row, *glass, rows[row]);
     rows[row].sources = read_sources(sheet, row, source);
   }
   std::vector<std::string> ignored;

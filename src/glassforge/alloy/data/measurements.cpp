@@ -11,8 +11,8 @@ namespace {
 
 /// The thicker glass; but failing as a ribbon says more than failing in bulk.
 std::optional<GlassClass> combined_class(std::optional<GlassClass> a, std::optional<GlassClass> b) {
-  if (a == GlassClass::not_bulk && b) return b;
-  if (b == GlassClass::not_bulk && a) return a;
+  if (b == GlassClass::not_bulk) std::swap(a, b);
+  if (a == GlassClass::not_bulk && b) return b == GlassClass::amorphous ? GlassClass::ribbon : b;
   return std::max(a, b);
 }
 

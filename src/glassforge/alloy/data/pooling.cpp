@@ -9,6 +9,16 @@
 #include "glassforge/core/text.hpp"
 
 namespace glassforge::alloy {
+namespace {
+
+/// It agrees with the other class, and answers what that leaves open.
+bool says_more(GlassClass glass, GlassClass other) {
+  using enum GlassClass;
+  if (other == amorphous) return glass == ribbon || glass == bulk;
+  return other == not_bulk && (glass == crystal || glass == ribbon);
+}
+
+}  // namespace
 
 bool is_simulated(const Measurement& row) {
   return std::any_of(row.sources.begin(), row.sources.end(),
@@ -39,7 +49,7 @@ Measurements pool(std::span<const Measurement> own, std::span<const Measurement>
     for (const Property property : kProperties) {
       if (!kept.has(property)) kept[property] = row[property];
     }
-    if (!kept.glass) kept.glass = row.glass;
+    if (!kept.glass || (row.glass && says_more(*row.glass, *kept.glass))) kept.glass = row.glass;
   }
   return rows;
 }

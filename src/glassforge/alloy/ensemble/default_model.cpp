@@ -56,7 +56,7 @@ class DefaultModel final : public Model {
 [[noreturn]] void refuse_thin_table(std::size_t rows) {
   refuse(
       "there is too little to learn from in {} alloys: training needs {} different alloys with one "
-      "property, or {} glasses and {} failures; `train --with-public` takes any number",
+      "property, or {} glasses and {} failures; add rows, or pass --with-public",
       rows, kFewestRows, kFewestRows, kFewestRows);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The default model; its parts are in ensemble/, and docs/model-card.md describes it.
+// The default model; docs/model-card.md describes it.
 
 #include <cstddef>
 #include <functional>

@@ -14,10 +14,10 @@ constexpr learn::LogisticRule kUsualGlassRule = {{0, 1, 0, 0.8}};
 constexpr float kBackgroundWeight = 0.3F;
 
 GlassAnswers answers_of(const Measurement& row) {
-  if (!row.glass) {
+  if (!row.glass || row.glass == GlassClass::amorphous) {
     // Only a glass has these.
-    if (row.has(Property::Dmax)) return {1, row[Property::Dmax] >= 1 ? 1.0 : 0.0};
-    return {row.has(Property::Tg) || row.has(Property::Tx) ? 1 : kMissing, kMissing};
+    if (row.has(Property::Dmax)) return {1, row[Property::Dmax] >= kBulk_mm ? 1.0 : 0.0};
+    return {row.glass || row.has(Property::Tg) || row.has(Property::Tx) ? 1 : kMissing, kMissing};
   }
   switch (*row.glass) {
     case GlassClass::crystal:
