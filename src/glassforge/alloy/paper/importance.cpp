@@ -1,7 +1,6 @@
 #include "glassforge/alloy/paper/importance.hpp"
 
 #include <atomic>
-#include <numeric>
 #include <set>
 
 #include "glassforge/core/error.hpp"
@@ -66,6 +65,8 @@ learn::KernelInputs moment_inputs(const Measurements& rows, std::span<const std:
 std::vector<double> predict_from_moments(const Measurements& rows, const learn::Split& split,
                                          const ImportanceTrial& trial, std::uint64_t seed) {
   constexpr std::size_t kLandmarks = 256;
+  // Tuning is cubic in its rows, and is done again in each of some 200 trials.
+  constexpr std::size_t kTunedRows = 200;
   const learn::KernelInputs all = moment_inputs(rows, split.train, trial.inputs);
   const learn::KernelInputs inputs = all.select(split.train);
   std::vector<double> logs;
@@ -76,12 +77,13 @@ std::vector<double> predict_from_moments(const Measurements& rows, const learn::
   targets.reserve(logs.size());
   for (const double value : logs) targets.push_back((value - mean) / spread);
 
-  const auto settings = learn::tune_kernel(inputs, targets, Random(seed, "importance"));
+  const learn::Rows tuned = learn::evenly_spaced(targets.size(), kTunedRows);
+  const auto settings = learn::tune_kernel(inputs.select(tuned), learn::values_at(targets, tuned),
+                                           Random(seed, "importance"));
   const learn::Clusters clusters = learn::kernel_clusters(inputs, settings, kLandmarks);
-  std::vector<std::size_t> every(targets.size());
-  std::iota(every.begin(), every.end(), 0);
   std::vector<float> noise(targets.size(), settings.noise_variance);
-  const learn::KernelRegression regression({inputs, targets, clusters, settings}, every, noise);
+  const learn::KernelRegression regression({inputs, targets, clusters, settings},
+                                           learn::all_rows(targets.size()), noise);
   std::vector<double> predicted;
   for (const auto& estimate : regression.predict(learn::KernelQuery(all.select(split.test)))) {
     predicted.push_back(std::exp(mean + spread * estimate.mean));
