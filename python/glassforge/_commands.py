@@ -502,8 +502,9 @@ def predict(
     model: PathLike | None = None,
     properties: Texts | None = None,
     basis: Literal["at", "wt", "ratio"] | None = None,
+    charge_g: float | None = None,
     nearest: int | None = None,
-    table: Literal["predictions", "nearest"] | None = None,
+    table: Literal["predictions", "charge", "nearest"] | None = None,
     report: PathLike | None = None,
     overwrite: bool = False,
     threads: int | None = None,
@@ -521,6 +522,7 @@ def predict(
         properties: Only these, such as E,yield,price; by default, all.
         basis: What the numbers in formulas are: atomic percent, weight percent, or atoms
             (default: at).
+        charge_g: Give the grams of each element for a charge of this many grams.
         nearest: How many measured alloys to show beside each, after `data fetch` (default: 3).
         table: Which table to give (default: predictions).
         report: Also write this HTML page.

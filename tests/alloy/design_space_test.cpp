@@ -147,6 +147,18 @@ TEST(DesignGoals, RefusesWhatItCannotRead) {
   EXPECT_REFUSED(goals.add_want("E<=100"), "above 200 and below 100");
 }
 
+TEST(DesignGoals, RefusesABareNumberThatIsPlainlyInAnotherUnit) {
+  EXPECT_REFUSED(bound_as_read("hardness>=6"), "'6 GPa', which is 611.8 HV");
+  EXPECT_REFUSED(bound_as_read("yield=1500:2000"), "'1500 MPa'");
+  EXPECT_REFUSED(bound_as_read("Tg>=200"), "473.1 K");
+  EXPECT_REFUSED(bound_as_read("density<=7000"), "'7000 kg/m3'");
+  EXPECT_REFUSED(bound_as_read("elastic_limit>=0.02"), "'0.02 fraction', which is 2 %");
+  EXPECT_EQ(bound_as_read("elastic_limit>=0.02 fraction"), "elastic_limit>=2 %");
+  EXPECT_EQ(bound_as_read("Tg=200:700K"), "Tg=200:700 K");
+  EXPECT_EQ(bound_as_read("Tg=0:700"), "Tg<=700 K");
+  EXPECT_EQ(bound_as_read("yield>=20"), "yield>=20 GPa");
+}
+
 TEST(DesignGoals, ReadsOrRefusesAnyText) {
   EXPECT_TRUE(rc::check([] {
     const auto pieces = *rc::gen::container<std::vector<std::string>>(rc::gen::element<std::string>(

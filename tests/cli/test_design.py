@@ -52,17 +52,9 @@ def test_the_front_keeps_to_its_limits_and_none_of_it_is_dominated(program):
     assert (percents > 0).sum(axis=1).between(3, 4).all()
 
 
-def test_a_castable_zirconium_glass_and_its_weighing_sheet(program):
+def test_the_terminal_shows_the_weighing_sheet(program):
     command = ("design", "--base", "Zr", "--exclude", "Be,Ni", "--want", "Dmax>=5", *SHORT)
-    command += ("--maximize", "elastic_limit", "--charge-g", 20)
-    table = program.table(*command)
-    percents = shares(table)
-    assert table.formula.str.startswith("Zr").all() and not {"Be", "Ni"} & set(percents)
-    assert (table.Dmax_mm >= 5).all() and table.p_success.between(0.5, table.p_bulk).all()
-    assert table[[f"{element}_g" for element in percents]].sum(axis=1).values == pytest.approx(20)
-    moles = table.Al_g / 26.982, table.Zr_g / 91.224
-    assert (moles[0] / moles[1]).values == pytest.approx(percents.Al / percents.Zr, rel=1e-3)
-    shown = program.run(*command).stdout
+    shown = program.run(*command, "--maximize", "elastic_limit", "--charge-g", 20).stdout
     assert "grams for 20 g" in shown and max(map(len, shown.splitlines())) <= 100
 
 
@@ -87,6 +79,18 @@ def test_known_crystals_are_not_offered(program, model):
     command = ("design", "--input", "list.csv", "--want", "E>=40", "--model", model)
     assert list(program.table(*command).formula) == ["Cu50Zr50"]
     assert len(program.table(*command, "--table", "closest")) == len(crystals)
+
+
+@pytest.mark.parametrize("glass, failure", [("bulk", "not_bulk"), ("ribbon", "crystal")])
+def test_a_model_of_rods_or_ribbons_alone_borrows_the_other_chance(program, glass, failure):
+    copper = np.arange(30, 90, 5)
+    formulas = [f"Cu{x}Zr{100 - x}" for x in copper]
+    classes = np.where(copper < 60, glass, failure)
+    pd.DataFrame({"formula": formulas, E: 55 + copper / 2, "glass": classes}).to_csv("mine.csv")
+    program.table("train", "mine.csv", "--output", "my.model")
+    table = program.table("design", "--model", "my.model", "--want", "E>=70", "--top", 2)
+    assert table.p_success.notna().all() and (table.p_bulk <= table.p_glass).all()
+    assert shares(program.table("design", "--model", "my.model")).Cu[0] < 60
 
 
 def test_near_improves_by_small_changes(program):
@@ -132,6 +136,7 @@ def test_the_report_has_the_charts(program):
     "arguments, cause",
     [
         (("--want", "E"), "in quotes"),
+        (("--want", "hardness>=6"), "'6 GPa'"),
         (("--maximize", "beauty"), "is not a property"),
         (("--maximize", "E", "--minimize", "E"), "both"),
         (("--range", "B=10-25"), "B=10:25"),

@@ -68,8 +68,4 @@ std::shared_ptr<const Model> parse_model(std::string_view bytes, const std::stri
 /// "default" or "paper" for a bundled model, else a file.
 std::shared_ptr<const Model> load_model(const std::string& name_or_path = "default");
 
-inline void save_model(const Model& model, const Path& path) {
-  write_file(path, serialize_model(model));
-}
-
 }  // namespace glassforge::alloy

@@ -83,10 +83,37 @@ std::pair<double, std::string_view> split_amount(std::string_view text) {
   refuse("{} is not a number", excerpt(text));
 }
 
+/// The unit that a bare number was plainly meant in, or nothing. Taken as it stands, it would give
+/// a bound that every alloy meets, or none.
+std::string_view meant_unit(double value, Quantity quantity) {
+  const PropertyInfo& about = info(quantity);
+  const bool low = value > 0 && value < about.lowest;
+  const bool high = value > 10 * about.highest;
+  if (about.unit == "HV" && low) return "GPa";
+  if (about.unit == "K" && low) return "°C";
+  if (about.unit == "%" && low) return "fraction";
+  if (about.unit == "GPa" && high) return "MPa";
+  return quantity == Quantity::density && high ? "kg/m3" : "";
+}
+
+void refuse_other_unit(double value, Quantity quantity) {
+  const std::string_view meant = meant_unit(value, quantity);
+  if (meant.empty()) return;
+  refuse(
+      "no alloy has {0} {1:g} {2}; write the unit after the number, as in '{1:g} {3}', which "
+      "is {4:.4g} {2}",
+      info(quantity).short_name, value, info(quantity).unit, meant,
+      in_own_unit(value, meant, quantity));
+}
+
 double read_amount(std::string_view text, Measure measure, std::string_view implied_unit = "") {
   const auto [number, unit] = split_amount(text);
   const double value = in_own_unit(number, unit.empty() ? implied_unit : unit, measure);
   if (value < 0) refuse("{} cannot be negative", short_name(measure));
+  const Quantity* quantity = std::get_if<Quantity>(&measure);
+  if (quantity != nullptr && unit.empty() && implied_unit.empty()) {
+    refuse_other_unit(value, *quantity);
+  }
   if (std::holds_alternative<Chance>(measure) && value > 1) {
     refuse("{} is a probability, from 0 to 1", short_name(measure));
   }

@@ -53,8 +53,10 @@ void Models::predict(std::span<const Composition> alloys, const Request& request
   if (&glass == &properties) return;
   const std::vector<Prediction> chances = glass.predict(alloys, Request({}, true));
   for (std::size_t i = 0; i < alloys.size(); ++i) {
-    results[i].p_glass = chances[i].p_glass;
-    results[i].p_bulk = chances[i].p_bulk;
+    Prediction& own = results[i];
+    const Prediction& lent = chances[i];
+    if (std::isnan(own.p_glass)) own.p_glass = std::fmax(lent.p_glass, own.p_bulk);
+    if (std::isnan(own.p_bulk)) own.p_bulk = lent.p_bulk * (own.p_glass / lent.p_glass);
   }
 }
 

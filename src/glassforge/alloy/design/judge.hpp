@@ -39,7 +39,7 @@ struct Score {
   bool acceptable() const { return doubt == 0 && miss == 0; }
 };
 
-/// The models to ask. `glass` stands in where `properties` knows nothing of glass formation.
+/// The models to ask. `glass` stands in for each chance of glass that `properties` did not learn.
 struct Models {
   const Model& properties;
   const Model& glass;

@@ -1,7 +1,11 @@
+#include <cmath>
+
 #include "glassforge/commands/alloy/alloy_input.hpp"
 #include "glassforge/commands/alloy/design/input.hpp"
 #include "glassforge/commands/alloy/design/output.hpp"
 #include "glassforge/commands/alloy/model_input.hpp"
+#include "glassforge/commands/alloy/weighing.hpp"
+#include "glassforge/core/text.hpp"
 
 namespace glassforge::commands {
 namespace {
@@ -13,7 +17,7 @@ constexpr std::size_t kMostListedWithNearest = 100;
 // Before the search, so that no time is lost.
 void require_design_table(const Arguments& arguments, const design::Options& options) {
   const std::string& table = arguments.text("table");
-  if (table == "charge" && !arguments.has("charge-g")) refuse("--table charge needs --charge-g");
+  require_charge_for_table(arguments);
   if (table == "start" && !arguments.has("near")) refuse("--table start needs --near");
   if (table == "front" && options.goals.objectives.size() < 2) {
     refuse("--table front needs two or more objectives from --maximize and --minimize");
@@ -32,14 +36,25 @@ void add_nearest_measured(const design::Design& found, const Arguments& argument
   if (nearest) result.tables.push_back(*std::move(nearest));
 }
 
+// A table of rods alone teaches p_bulk, and one of ribbons alone p_glass. The search needs both.
+std::shared_ptr<const alloy::Model> model_of_chances(std::shared_ptr<const alloy::Model> model,
+                                                     std::vector<std::string>& notes) {
+  const alloy::Prediction any = model->predict(parse_formula("Cu50Zr50"));
+  std::vector<std::string> unlearnt;
+  if (std::isnan(any.p_glass)) unlearnt.emplace_back("p_glass");
+  if (std::isnan(any.p_bulk)) unlearnt.emplace_back("p_bulk");
+  if (unlearnt.empty()) return model;
+  notes.push_back(fmt::format("The default model supplies {}.", join(unlearnt, " and ")));
+  return alloy::load_model();
+}
+
 Result run_design(const Arguments& arguments, const Context& context) {
   const design::Options options = read_design_options(arguments);
   require_design_table(arguments, options);
   Result result;
   const auto model = read_model(arguments);
   alloy::Request abilities = model->abilities();
-  const auto glass_model = abilities.glass ? model : alloy::load_model();
-  if (!abilities.glass) result.notes.emplace_back("p_glass and p_bulk are the default model's.");
+  const auto glass_model = model_of_chances(model, result.notes);
   abilities.glass = true;
 
   const design::Models models{*model, *glass_model};
@@ -64,8 +79,9 @@ Result run_design(const Arguments& arguments, const Context& context) {
     }
   };
   Table charge;
-  if (arguments.has("charge-g"))
-    charge = weigh_out(found.alloys, arguments.number("charge-g"), alloys);
+  if (arguments.has("charge-g")) {
+    charge = weigh_out(alloys_of(found.alloys), arguments.number("charge-g"), alloys);
+  }
   result.tables.push_back(std::move(alloys));
   add_if_wanted(std::move(closest));
   if (found.origin) add_if_wanted(tabulate("start", {*found.origin}, false));

@@ -2,6 +2,7 @@
 
 #include "glassforge/commands/alloy/alloy_input.hpp"
 #include "glassforge/commands/alloy/model_input.hpp"
+#include "glassforge/commands/alloy/weighing.hpp"
 #include "glassforge/core/text.hpp"
 
 namespace glassforge::commands {
@@ -94,6 +95,7 @@ std::vector<report::Chart> interval_charts(const Table& table, const alloy::Requ
 }
 
 Result run_predict(const Arguments& arguments, const Context& context) {
+  require_charge_for_table(arguments);
   Result result;
   const std::vector<Composition> alloys = alloys_to_predict(arguments, result);
   const auto model = read_model(arguments);
@@ -103,10 +105,14 @@ Result run_predict(const Arguments& arguments, const Context& context) {
   add_prediction_notes(table, predictions, result);
   if (arguments.wants_report()) result.charts = interval_charts(table, request);
   result.tables.push_back(std::move(table));
+  if (const auto charge_g = arguments.optional_number("charge-g")) {
+    result.tables.push_back(weigh_out(alloys, *charge_g, result.tables.front()));
+  }
 
   const bool insists = arguments.text("table") == "nearest";
-  if (insists || alloys.size() <= kMostWithNeighbours) {
-    auto nearest = nearest_table(alloys, arguments.integer("nearest"), request, context);
+  const std::size_t count = arguments.integer("nearest");
+  if (count > 0 && (insists || alloys.size() <= kMostWithNeighbours)) {
+    auto nearest = nearest_table(alloys, count, request, context);
     if (insists && !nearest) refuse("the measurements are not here; run `glassforge data fetch`");
     if (nearest) result.tables.push_back(*std::move(nearest));
   }
@@ -130,14 +136,15 @@ Command predict_command() {
                       model_option(),
                       properties_option(),
                       basis_option(),
+                      charge_option(),
                       {.name = "nearest",
                        .kind = Option::Kind::integer,
                        .help = "How many measured alloys to show beside each, after `data fetch`",
                        .fallback = "3",
-                       .minimum = 1,
+                       .minimum = 0,
                        .maximum = 100}},
-          .tables = {"predictions", "nearest"},
-          .terminal_tables = 2,
+          .tables = {"predictions", "charge", "nearest"},
+          .terminal_tables = 3,
           .run = run_predict};
 }
 

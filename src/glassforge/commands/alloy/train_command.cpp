@@ -54,7 +54,7 @@ Result run_train(const Arguments& arguments, const Context& context) {
                                 {.own_rows = given.published.empty() ? 0 : given.own.size()});
     result.tables.push_back(learnt_table(*model, rows, given.own, result.notes));
   }
-  save_model(*model, output);
+  write_file(output, serialize_model(*model));
   result.notes.push_back(
       fmt::format("Saved {0}. Use it with --model {0}; `glassforge evaluate` measures its errors.",
                   output.string()));

@@ -5,6 +5,7 @@
 
 #include "glassforge/commands/alloy/alloy_input.hpp"
 #include "glassforge/commands/alloy/model_input.hpp"
+#include "glassforge/commands/alloy/weighing.hpp"
 #include "glassforge/core/text.hpp"
 
 namespace glassforge::commands {
@@ -142,10 +143,7 @@ std::vector<Option> design_options() {
        .fallback = std::to_string(usual.top),
        .minimum = 1,
        .maximum = 100000},
-      {.name = "charge-g",
-       .kind = number,
-       .help = "Give the grams of each element for a charge of this many grams",
-       .positive = true},
+      charge_option(),
       {.name = "explore",
        .kind = flag,
        .help = "Propose the batch that is most worth measuring next"},

@@ -116,24 +116,6 @@ void warn_of_results(const design::Design& found, const design::Options& options
   }
 }
 
-void warn_of_units(const design::Goals& goals, Notes& notes) {
-  const auto check = [&](alloy::Quantity quantity, double value) {
-    const alloy::PropertyInfo& about = info(quantity);
-    if (value == 0 || std::isinf(value) || (value >= about.lowest && value <= about.highest))
-      return;
-    notes.push_back(
-        fmt::format("No alloy has {} {:g} {}. For another unit, write it after the number.",
-                    about.short_name, value, about.unit));
-  };
-  for (const design::Target& target : goals.targets) check(target.quantity, target.value);
-  for (const design::Bound& bound : goals.bounds) {
-    if (const auto* quantity = std::get_if<alloy::Quantity>(&bound.measure)) {
-      check(*quantity, bound.lowest);
-      check(*quantity, bound.highest);
-    }
-  }
-}
-
 }  // namespace
 
 Notes design_notes(const design::Design& found, const design::Options& options) {
@@ -148,7 +130,6 @@ Notes design_notes(const design::Design& found, const design::Options& options) 
     explain_ranking(found, options, notes);
     warn_of_results(found, options, notes);
   }
-  warn_of_units(found.goals, notes);
   return notes;
 }
 

@@ -21,9 +21,6 @@ Table proposal_table(std::string name, const alloy::design::Proposals& proposals
                      const alloy::design::Goals& goals, const alloy::Request& abilities,
                      bool verdicts = false);
 
-/// Adds the grams of each element to the alloys' table, and gives the weighing sheet.
-Table weigh_out(const alloy::design::Proposals& proposals, double charge_g, Table& alloys);
-
 std::vector<std::string> design_notes(const alloy::design::Design& design,
                                       const alloy::design::Options& options);
 

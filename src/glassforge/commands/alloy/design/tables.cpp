@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 
 #include "glassforge/commands/alloy/design/output.hpp"
 #include "glassforge/core/table_output.hpp"
@@ -106,34 +105,6 @@ Table proposal_table(std::string name, const design::Proposals& proposals,
   }
   choose_terminal_columns(table, goals);
   return table;
-}
-
-Table weigh_out(const design::Proposals& proposals, double charge_g, Table& alloys) {
-  // To a part in 100,000 of the charge, and no finer than an analytical balance reads.
-  const int decimals = std::clamp(4 - static_cast<int>(std::floor(std::log10(charge_g))), 0, 4);
-  Table sheet{"charge"};
-  sheet.add_texts("formula");
-  sheet.add_texts("weigh_out").heading = fmt::format("grams for {:g} g", charge_g);
-  std::vector<Element> elements;
-  for (const design::Proposal& proposal : proposals) {
-    std::vector<std::string> amounts;
-    for (const auto& [element, fraction] : proposal.alloy) {
-      const double grams = charge_g * proposal.alloy.mass_fraction(element);
-      amounts.push_back(fmt::format("{} {:.{}f}", element.symbol(), grams, decimals));
-      if (std::count(elements.begin(), elements.end(), element) == 0) elements.push_back(element);
-    }
-    sheet.at("formula").texts.push_back(proposal.alloy.formula());
-    sheet.at("weigh_out").texts.push_back(join(amounts));
-  }
-  for (const Element element : elements) {
-    Column grams{.name = fmt::format("{}_g", element.symbol()), .digits = 5, .detail = true};
-    for (const design::Proposal& proposal : proposals) {
-      grams.numbers.push_back(charge_g * proposal.alloy.mass_fraction(element));
-    }
-    alloys.columns.push_back(grams);
-    sheet.columns.push_back(std::move(grams));
-  }
-  return sheet;
 }
 
 }  // namespace glassforge::commands
