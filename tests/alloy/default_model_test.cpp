@@ -150,12 +150,6 @@ TEST(DefaultModel, ThreadsDoNotChangeTheFileAndTheFileKeepsTheModel) {
   EXPECT_EQ(read.p_glass, model->predict(rows[0].composition).p_glass);
 }
 
-TEST(ModelFile, OpensTheFirstFormat) {
-  const auto model = load_model(test::source_path("tests/data/format-1.model").string());
-  // It was trained on examples/measurements.csv, where this alloy has 90 GPa.
-  EXPECT_NEAR(model->predict(parse_formula("Zr48Cu44Al8"))[Property::E].value, 90, 4);
-}
-
 RC_GTEST_PROP(ModelFile, DamageIsRefusedEvenUnderAFreshChecksum, (std::uint64_t seed)) {
   static const std::string bytes = read_file(test::source_path("tests/data/format-1.model"));
   Random random(seed, "damage");
@@ -181,10 +175,13 @@ TEST(Pooling, OwnValuesReplacePublicOnes) {
                             Measurement(parse_formula("ZrCu"))};
   published[1][Property::E] = 90;
   published[1][Property::Tg] = 670;
+  own[0].glass = GlassClass::amorphous;
+  published[1].glass = GlassClass::bulk;
   const Measurements pooled = pool(own, published);
   ASSERT_EQ(pooled.size(), 2);
   EXPECT_EQ(pooled[0][Property::E], 80);
   EXPECT_EQ(pooled[0][Property::Tg], 670);
+  EXPECT_EQ(pooled[0].glass, GlassClass::bulk);
   const std::vector<int> folds = {0};
   published.emplace_back(parse_formula("Cu64Zr36"));
   EXPECT_EQ(without_fold(published, SplitBy::random, own, folds, 0).size(), 2);

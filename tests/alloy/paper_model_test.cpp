@@ -59,11 +59,16 @@ TEST(PaperModel, LearnsALawAndKnowsWhatItNeverSaw) {
   EXPECT_REFUSED(read_paper_model(cut), "cut.model");
 }
 
-TEST(PaperModel, AFileOfTheFirstVersionStillGivesItsValues) {
-  const auto model = load_model(test::source_path("tests/data/paper-1.model").string());
-  const Prediction stored = model->predict(parse_formula("Cu50Zr50"));
-  EXPECT_NEAR(stored[Property::E].value, 90.3135, 1e-3);
-  EXPECT_NEAR(stored[Property::yield].high, 2.00476, 1e-4);
+// A saved paper model holds the scales of its inputs, but not the elements' values. Whoever changes
+// these in the element table must keep the old ones for files of format 1.
+TEST(PaperModel, ReadsTheValuesThatItsFilesWereFittedTo) {
+  std::string values;
+  for (int number = 1; number <= kElementCount; ++number) {
+    for (const PaperInput input : kPaperOrder) {
+      values += fmt::format("{} ", paper_input(input, Element(number)));
+    }
+  }
+  EXPECT_EQ(sha256(values), "fa960240f7b730d191e3a063ca5daf88b869715c0fb8ee7620f5607e14757d87");
 }
 
 TEST(PaperModel, RefusesTooFewRows) {

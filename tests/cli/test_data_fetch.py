@@ -99,7 +99,7 @@ def by_composition(table):
 def test_the_merged_table_agrees_with_an_independent_one(program, shared):
     ours = program.table("data", "fetch", "--from", shared / "data", "--table", "measurements")
     theirs = by_composition(pd.read_csv(shared / "benchmark/alloys.csv"))
-    both = theirs.join(by_composition(ours), how="inner", rsuffix="_ours")
+    both = theirs.join(by_composition(ours).add_suffix("_ours"), how="inner")
     assert len(both) > 0.99 * len(theirs)
     for column in ours.columns[1:11]:
         ratio = (both[column + "_ours"] / both[column]).dropna()

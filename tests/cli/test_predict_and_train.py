@@ -33,6 +33,12 @@ def test_predict_chosen_properties(program):
     assert list(rows.columns) == expected.split()
 
 
+def test_predict_weighs_out_any_alloy(program):
+    # Zr 91.224 and B 10.81 g/mol.
+    sheet = program.table("predict", "Zr99.9B0.1", "--charge-g", 20, "--table", "charge")
+    assert sheet.weigh_out[0] == "Zr 19.998, B 0.0024"
+
+
 def test_predict_says_what_is_not_known(program):
     done = program.run("predict", "Os50Tc50")
     assert "outside" in done.stdout and "not known" in done.stderr
@@ -51,6 +57,15 @@ def test_predict_says_what_is_not_known(program):
 )
 def test_predict_refuses(program, arguments, message):
     assert message in program.refused("predict", *arguments)
+
+
+@pytest.mark.parametrize("name", ["format-1", "paper-1"])
+def test_a_stored_model_still_predicts_what_it_did_when_saved(program, root, name):
+    """Never renew these files: a change that fails here needs a new version of the format."""
+    stored = root / "tests" / "data" / name
+    then = pd.read_csv(f"{stored}.csv")
+    now = program.table("predict", *then.formula, "--model", f"{stored}.model")
+    pd.testing.assert_frame_equal(now[then.columns], then, rtol=2e-3, atol=1e-4, check_dtype=False)
 
 
 def test_bad_model_files_are_refused(program, root):
@@ -118,6 +133,12 @@ def test_evaluate_finds_no_skill_in_noise(program, example):
     assert program.table("evaluate", "noise.csv", "--folds", 3).r2[0] < 0.1
 
 
+def test_evaluate_says_that_its_folds_leave_too_little(program, example):
+    pd.read_csv(example).head(6).to_csv("six.csv", index=False)
+    assert "holds out 2 of the 6 alloys" in program.refused("evaluate", "six.csv")
+    assert program.table("evaluate", "six.csv", "--folds", 6).rows[0] == 6
+
+
 def test_the_papers_method_reports_both_errors(program, example):
     errors = program.table("evaluate", example, "--method", "paper", "--cycles", 200)
     assert list(errors.property) == [E, "yield_strength_GPa"]
@@ -129,6 +150,9 @@ def test_nearest_measurements_and_the_lab_loop(program, shared):
     nearest = program.table("predict", "Zr55Cu30Al10Ni5", "--table", "nearest")
     assert nearest.nearest_measured[0] == "Zr55Cu30Al10Ni5" and "doi:" in nearest.sources[0]
     assert nearest.distance_at_percent.is_monotonic_increasing
+    for count in (0, 1):
+        shown = program.run("predict", "CuZr", "--nearest", count).stdout
+        assert "p_glass" in shown and shown.count("nearest_measured") == count
 
     measured = [f"Hf{60 - x}Co{32 + x}Ga8" for x in (0, 3, 6, 9, 12)]
     rows = program.table("predict", *measured)[["formula", E]]
