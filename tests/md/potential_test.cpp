@@ -85,7 +85,18 @@ TEST(Setfl, RefusesAShortTableAndOtherFormats) {
   EXPECT_REFUSED(read_setfl_text(text), "5 of the 6 values of the Zr-Zr pair energy");
   EXPECT_REFUSED(read_setfl_text("a\nb\nc\n0.1 0.2 0.3\n"), "p.eam:4: expected the number of el");
   EXPECT_REFUSED(read_setfl_text("a\nb\nc\n1 Cu\n1e12 1 10 1 5\n"), "p.eam:5: a table of 1000000");
-  EXPECT_REFUSED(read_setfl_text(""), "expected the number of elements");
+  EXPECT_REFUSED(read_setfl_text(""), "has 0 lines");
+}
+
+TEST(Setfl, ReadsNumbersAsFortranWritesThem) {
+  const auto table = [](const std::string& value) { return "0 " + value + " 2 3 4 5\n"; };
+  const auto funcfl = [&](const std::string& step, const std::string& value) {
+    return read_setfl_text("Cu\n29 63.5\n6 " + step + " 6 1 4\n" + table(value) + table("1") +
+                           table("1"));
+  };
+  EXPECT_TRUE(funcfl("5.0D-01", "0.1d+01").embedding_tables == funcfl("0.5", "1").embedding_tables);
+  EXPECT_EQ(funcfl("0.5", "-0.25-101").embedding_tables[0].pieces()[1][0], -0.25e-101);
+  EXPECT_THROW(funcfl("0.5", "1.0-2.0"), InputError);
 }
 
 RC_GTEST_PROP(Setfl, AFileThatLostALineIsRefused, (bool fs)) {

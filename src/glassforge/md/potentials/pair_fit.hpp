@@ -37,12 +37,8 @@ struct PairFit {
   std::vector<float> density_at_b;
 };
 
-/// At [a * (a + 1) / 2 + b].
+/// At [pair_index(a, b)].
 using PotentialFit = std::vector<PairFit>;
-
-inline std::size_t pair_index(std::size_t a, std::size_t b) {
-  return a >= b ? a * (a + 1) / 2 + b : b * (b + 1) / 2 + a;
-}
 
 /// Fits get finer and slower from level to level. The last is a table on the potential's own knots.
 inline constexpr int kFitLevels = 3;

@@ -10,6 +10,11 @@
 
 namespace glassforge::md {
 
+/// The place of an unordered pair of species.
+inline std::size_t pair_index(std::size_t a, std::size_t b) {
+  return a >= b ? a * (a + 1) / 2 + b : b * (b + 1) / 2 + a;
+}
+
 /// An embedded-atom potential, in eV and Å. Atom i, of species a, has the energy
 ///
 ///     embedding(a, rho) + 1/2 sum_j pair(a, b, r_ij),   rho = sum_j density(b, a, r_ij)
@@ -32,7 +37,7 @@ struct Potential {
   std::vector<Spline> embedding_tables;
   /// At [source * species() + host], or at [source] unless density_depends_on_host.
   std::vector<Spline> density_tables;
-  /// r times the pair energy, at [a * (a + 1) / 2 + b] for a >= b.
+  /// r times the pair energy, at [pair_index(a, b)].
   std::vector<Spline> scaled_pair_tables;
 
   std::size_t species() const { return symbols.size(); }
@@ -41,7 +46,7 @@ struct Potential {
     return density_tables[density_depends_on_host ? source * species() + host : source];
   }
   const Spline& scaled_pair_table(std::size_t a, std::size_t b) const {
-    return scaled_pair_tables[a >= b ? a * (a + 1) / 2 + b : b * (b + 1) / 2 + a];
+    return scaled_pair_tables[pair_index(a, b)];
   }
 
   /// Linear beyond the table's end; the first cubic goes on for negative densities.

@@ -19,13 +19,6 @@ RemoteFile sheng_file(std::string_view name, std::string_view path, std::string_
           kShengCredit};
 }
 
-const NamedPotential* find_named_potential(const std::string& name) {
-  for (const NamedPotential& named : named_potentials()) {
-    if (named.name == lowercase(trim(name))) return &named;
-  }
-  return nullptr;
-}
-
 bool covers(const NamedPotential& named, std::span<const std::string> symbols) {
   return std::all_of(symbols.begin(), symbols.end(), [&](const std::string& symbol) {
     return std::find(named.symbols.begin(), named.symbols.end(), symbol) != named.symbols.end();
@@ -93,6 +86,13 @@ const std::vector<NamedPotential>& named_potentials() {
        "built in; fitted to pure metals, with a mixing rule for alloys", std::nullopt},
   };
   return potentials;
+}
+
+const NamedPotential* find_named_potential(std::string_view name) {
+  for (const NamedPotential& named : named_potentials()) {
+    if (named.name == lowercase(trim(name))) return &named;
+  }
+  return nullptr;
 }
 
 std::vector<RemoteFile> remote_potentials() {

@@ -20,6 +20,8 @@ struct NamedPotential {
 };
 
 const std::vector<NamedPotential>& named_potentials();
+/// In any letter case. Null if there is none of this name.
+const NamedPotential* find_named_potential(std::string_view name);
 
 /// The files behind the names, for `data fetch`.
 std::vector<RemoteFile> remote_potentials();

@@ -17,6 +17,16 @@ constexpr std::int64_t kMostSetflElements = 64;
 constexpr std::int64_t kMostTablePoints = 10'000'000;
 constexpr double kLongestCutoff_A = 30;
 
+/// Fortran writes 1.5D-03, and drops the letter from an exponent of three digits: 1.5-103.
+std::optional<double> parse_fortran_number(std::string_view word) {
+  if (const auto value = parse_number(word)) return value;
+  std::string text = lowercase(word);
+  std::replace(text.begin(), text.end(), 'd', 'e');
+  const std::size_t sign = text.find_last_of("+-");
+  if (text.size() > 4 && sign == text.size() - 4 && text[sign - 1] != 'e') text.insert(sign, "e");
+  return parse_number(text);
+}
+
 /// Walks the lines that hold something other than a comment.
 class SetflLines {
  public:
@@ -40,12 +50,7 @@ class SetflLines {
 
   double number(std::size_t word, std::string_view what) const {
     if (word >= words_.size()) reader_.refuse("{} is missing; is the file cut short?", what);
-    auto value = parse_number(words_[word]);
-    if (!value) {  // Fortran writes 1.5D-03.
-      std::string text = lowercase(words_[word]);
-      std::replace(text.begin(), text.end(), 'd', 'e');
-      value = parse_number(text);
-    }
+    const auto value = parse_fortran_number(words_[word]);
     if (!value) reader_.refuse("expected {}, found {}", what, excerpt(words_[word]));
     return *value;
   }
@@ -101,7 +106,7 @@ SetflGrids read_grids(SetflLines& lines) {
     lines.reader().refuse("a cutoff of {} Å; the limit is {} Å", grids.cutoff_A, kLongestCutoff_A);
   }
   // Such a file has the shape of eam/fs, but its densities start below zero.
-  if (lines.words().size() > 5 && parse_number(lines.words()[5])) {
+  if (lines.words().size() > 5 && parse_fortran_number(lines.words()[5])) {
     lines.reader().refuse(
         "a sixth number marks an eam/he file; only eam/alloy and eam/fs are read");
   }
@@ -111,14 +116,18 @@ SetflGrids read_grids(SetflLines& lines) {
 
 /// More numbers would be the tables of another style, such as eam/cd or adp.
 void require_no_more_tables(const SetflLines& lines) {
-  if (lines.words().empty() || !parse_number(lines.words()[0])) return;
+  if (lines.words().empty() || !parse_fortran_number(lines.words()[0])) return;
   lines.reader().refuse("{} follows the last table; only eam/alloy and eam/fs files can be read",
                         excerpt(lines.words()[0]));
 }
 
 std::vector<std::string> read_setfl_symbols(SetflLines& lines) {
   const auto& words = lines.words();
-  const auto count = words.empty() ? std::nullopt : parse_integer(words[0]);
+  if (words.empty()) {
+    refuse("{}: has {} lines, too few for a potential; fetch a whole copy, with LF or CRLF endings",
+           lines.reader().path().string(), lines.reader().line_number());
+  }
+  const auto count = parse_integer(words[0]);
   if (!count || *count < 1 || *count > kMostSetflElements || *count != std::ssize(words) - 1) {
     lines.reader().refuse(
         "expected the number of elements (up to {}) and their symbols, such as '2 Cu Zr', after "
@@ -180,7 +189,7 @@ bool is_funcfl(const Path& path) {
   SetflLines lines(path, 2);
   for (int line = 0; line < 2; ++line, lines.advance()) {
     const auto& words = lines.words();
-    const auto numbers = std::count_if(words.begin(), words.end(), parse_number);
+    const auto numbers = std::count_if(words.begin(), words.end(), parse_fortran_number);
     if (numbers != std::ssize(words) || numbers < (line == 0 ? 5 : 1)) return false;
   }
   return true;
