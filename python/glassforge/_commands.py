@@ -829,7 +829,13 @@ def study_init(
     file: PathLike | None = None,
     *,
     preset: Literal["small", "paper"] | None = None,
-    formulas: PathLike | None = None,
+    formulas: TableLike | None = None,
+    samples: int | None = None,
+    potential: PathLike | None = None,
+    atoms: int | None = None,
+    cooling_rate: float | None = None,
+    temperature: float | None = None,
+    strain_rate: float | None = None,
     report: PathLike | None = None,
     overwrite: bool = False,
     threads: int | None = None,
@@ -838,13 +844,19 @@ def study_init(
 ) -> pd.DataFrame:
     """Write a commented study file to edit.
 
-    On the command line: glassforge study init study.toml --preset paper
+    On the command line: glassforge study init study.toml --formulas designs.csv --atoms 4000
 
     Args:
         file: The study file to write (default: study.toml).
         preset: small takes about two minutes; paper has the plasticity paper's ranges, and
             needs a cluster (default: small).
-        formulas: A table of alloys to study instead of Cu-Zr, such as design's.
+        formulas: A table of alloys, such as design's, to compare under equal conditions.
+        samples: How many; with --formulas, of each alloy (default: 3 of each, or the preset's).
+        potential: An eam/alloy or eam/fs file, or a name (default: the preset's).
+        atoms: Sets atoms for all samples.
+        cooling_rate: Sets cooling_rate_K_per_s for all samples.
+        temperature: Sets temperature_K for all samples.
+        strain_rate: Sets strain_rate_per_s for all samples.
         report: Also write this HTML page.
         overwrite: Replace earlier results.
         threads: Threads to use (default: the cores that this process may use).
@@ -858,14 +870,14 @@ def study_report(
     folder: PathLike,
     *,
     select: bool = False,
-    table: Literal["models", "statistics", "correlations", "selection", "lasso_path", "mean_curve", "samples"] | None = None,
+    table: Literal["alloys", "models", "statistics", "correlations", "selection", "lasso_path", "mean_curve", "samples"] | None = None,
     report: PathLike | None = None,
     overwrite: bool = False,
     threads: int | None = None,
     seed: int | None = None,
     quiet: bool = False,
 ) -> pd.DataFrame:
-    """Analyse a study as the plasticity paper does, and draw its figures.
+    """Compare the alloys of a study, or analyse it as the plasticity paper does.
 
     On the command line: glassforge study report results
 
@@ -873,7 +885,7 @@ def study_report(
         folder: The --output folder of `study run`.
         select: Select predictors by their correlations, instead of taking composition,
             temperature, E and Poisson's ratio.
-        table: Which table to give (default: models).
+        table: Which table to give (default: alloys).
         report: Also write this HTML page.
         overwrite: Replace earlier results.
         threads: Threads to use (default: the cores that this process may use).

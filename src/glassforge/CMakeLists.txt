@@ -25,7 +25,7 @@ if(glassforge_with_cuda)
   set_source_files_properties(md/cuda/card.cpp PROPERTIES COMPILE_DEFINITIONS GLASSFORGE_WITH_CUDA)
 endif()
 
-glassforge_layer(lab USES md analysis LINKS tomlplusplus::tomlplusplus)
+glassforge_layer(lab USES md analysis LINKS tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 glassforge_embed(lab plasticity_model ${PROJECT_SOURCE_DIR}/models/plasticity.json)
 
 glassforge_layer(report USES core)

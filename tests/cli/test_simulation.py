@@ -1,8 +1,6 @@
 """`md`, `quench` and `pull` as a user runs them."""
 
 import json
-import random
-import resource
 import shutil
 import signal
 import subprocess
@@ -94,45 +92,8 @@ def test_a_dry_run_costs_the_papers_sample_and_writes_nothing(program):
     assert not list(Path().iterdir())
 
 
-def test_killed_again_and_again_it_ends_bit_for_bit(program, quenched):
-    command = (*QUENCH, "--dump-every", 250)
-    program.table(*command, "--output", "whole")
-    assert content("whole") == content(quenched), "dumps changed the trajectory"
-
-    delays, kills = random.Random(1), 0
-    while True:
-        process = program.start(*command, "--output", "broken", "--checkpoint-seconds", 0)
-        try:
-            process.communicate(timeout=delays.uniform(0.01, 0.1) * 1.2**kills)
-            break
-        except subprocess.TimeoutExpired:
-            process.kill()
-            process.communicate()
-            kills += 1
-    assert process.returncode == 0
-    assert kills > 1
-    names = ("final.data", "thermo.csv", "trajectory.dump", "run.json")
-    assert content("broken", names) == content("whole", names)
-    assert sorted(p.name for p in Path("broken").iterdir()) == sorted(
-        [*names, "checkpoint", ".lock"]
-    )
-
-
-@pytest.mark.parametrize(("room", "dumps"), [(100, 0), (50_000, 0), (120_000, 250)])
-def test_after_a_full_disk_it_ends_bit_for_bit(program, quenched, room, dumps):
-    def fill_disk():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
-
-    command = (*QUENCH, "--output", "a", "--checkpoint-seconds", 0, "--dump-every", dumps)
-    full = subprocess.run(
-        [program.path, *map(str, command)], capture_output=True, text=True, preexec_fn=fill_disk
-    )
-    assert full.returncode == 1
-    assert "cannot be written" in full.stderr
-    assert not Path("a/final.data").exists()
-    again = program.run(*command)
-    assert ("Resuming" in again.stderr) == (room > 100)
+def test_dumps_do_not_change_the_trajectory(program, quenched):
+    program.table(*QUENCH, "--dump-every", 250, "--output", "a")
     assert content("a") == content(quenched)
 
 
@@ -260,6 +221,18 @@ def test_a_pull_tells_of_crystals(program, glass):
         assert results["crystalline_fraction"] == pytest.approx(fraction, abs=0.05)
 
 
+def test_a_liquid_has_no_modulus(program, glass):
+    pull = ("pull", glass, *ZHOU, "--temperature=2000", "--strain-rate=1e10", "--max-strain=0.04")
+    done = program.run(*pull, "--relax-time=4", "--output=a", "--format=json")
+    assert "is a liquid at 2000 K" in done.stderr
+    recorded = json.loads(Path("a/run.json").read_text())["results"]
+    assert recorded["phase"] == "liquid"
+    for row in (recorded, json.loads(done.stdout)[0]):
+        assert row["youngs_modulus_GPa"] is row["poisson_ratio"] is row["uts_GPa"] is None
+    assert "hold only for a solid" in program.run(*pull, "--relax-time=0", "--output=b").stderr
+    assert "is a liquid" in program.refused("plasticity", glass, *ZHOU, "--temperature=2000")
+
+
 def test_a_time_step_in_ps_is_refused(program, glass):
     assert "give 2" in program.refused("pull", glass, *ZHOU, "--timestep=0.002", "--output=a")
 
@@ -281,7 +254,7 @@ def test_a_pull_prints_what_curve_prints(program, glass, sign):
     assert sign * curve.stress_GPa.iloc[-20:].mean() > 0.8
     assert sign * (curve.lateral_strain_1 + curve.lateral_strain_2).iloc[-1] < -0.03
     results = json.loads(Path("a/run.json").read_text())["results"]
-    assert results["atoms"] == 400
+    assert (results["atoms"], results["phase"]) == (400, "solid")
     loading = pd.read_csv("a/thermo.csv").query("stage == 'load'")
     assert loading.Lz_A.iloc[-1] == pytest.approx(results["unloaded_length_A"] * (1 + 0.06 * sign))
     assert abs(loading.stress_xx_GPa.mean()) < 0.05

@@ -213,24 +213,14 @@ def test_users_text_stays_text_and_slurms_refusal_is_passed_on(program, cluster)
     assert not list(Path().rglob("made"))
 
 
-def test_under_another_executable_the_jobs_run_the_program_on_the_path(program, cluster):
+def test_from_python_the_jobs_run_the_program_that_came_with_the_package(program, cluster):
+    glassforge = pytest.importorskip("glassforge")
     Path("study.toml").write_text(STUDY.replace("{ log = [2e12, 1e16] }", "1e15"))
-    shutil.copy(program.path, "python")
-    submit = [
-        "./python",
-        "study",
-        "run",
-        "study.toml",
-        "--output",
-        "out",
-        "--only",
-        "1",
-        "--slurm",
-        "--sbatch=--hold",
-    ]
-    path = f"{program.path.parent}:{os.environ['PATH']}"
-    subprocess.run(submit, env=os.environ | {"PATH": path}, check=True)
+    job = glassforge.study_run("study.toml", output="out", only=[1], slurm=True, time_limit=5)
+    assert list(job["samples"]) == [1]
     assert f"{program.path} study run " in Path("out/slurm/job.sh").read_text()
+    wait_for(queue_is_empty, pause=0.2)
+    assert list(glassforge.study_status("out")["done"]) == [1]
 
 
 def test_without_slurm_the_message_says_so(program, monkeypatch):

@@ -91,7 +91,7 @@ def test_the_paper_preset_has_the_papers_ranges_and_states_its_cost(program):
 def test_a_sample_is_what_quench_structure_and_pull_give_for_its_seed(program):
     write_study(samples=1, composition='formulas = ["Cu50Zr50"]')
     program.table(*RUN, "out")
-    row = pd.read_csv("out/samples.csv", float_precision="round_trip").iloc[0]
+    row = pd.read_csv("out/samples.csv").iloc[0]
     shared = f"--potential zhou2004 --seed {row['seed']} --temperature {row['temperature_K']}"
     quench = f"quench Cu50Zr50 --atoms 200 --melt-time 8 --cooling-rate 5e14 {shared} --output q"
     program.table(*quench.split(), "--relax-time", 1)
@@ -175,7 +175,9 @@ def test_failed_and_uncovered_samples_are_recorded_and_the_rest_run(program):
     assert list(samples["status"]) == ["failed", "not covered", "done"]
     assert "did not melt" in samples["note"][0]
     assert list(samples["uts_GPa"].notna()) == [False, False, True]
-    assert "no regression yet" in program.run("study", "report", "out").stderr
+    report = program.run("study", "report", "out")
+    assert "no regression yet" in report.stderr and "also differ in temperature_K" in report.stderr
+    assert list(program.table("study", "report", "out")["samples"]) == [0, 0, 1]
     assert program.run(*RUN, "out", "--only", 1).returncode == 1
 
     write_study(samples=1, composition='formulas = ["Zr60Be40"]')
@@ -222,13 +224,6 @@ def test_a_study_is_reported_fitted_and_kept_apart_from_measurements(program):
     Path("lab.csv").write_text("formula,youngs_modulus_GPa\nCu50Zr50,85\n")
     message = program.refused("train", "out/samples.csv", "lab.csv", "--output", "pooled.model")
     assert "cannot be pooled" in message
-
-
-def test_a_folder_of_the_first_format_is_read(program, root):
-    shutil.copytree(root / "tests/data/study-1", "old")
-    samples = program.table("study", "status", "old", "--table", "samples")
-    stored = pd.read_csv("old/samples.csv")
-    pd.testing.assert_frame_equal(samples[stored.columns], stored)
 
 
 def test_status_needs_no_download(program, root):

@@ -14,11 +14,14 @@ namespace {
 TEST(HeatTreatment, IsReadAsPeopleTypeIt) {
   const HeatTreatment expected = {{700, 1e12, {}}, {{}, {}, 2000}, {300, {}, 50}};
   for (const char* text : {"ramp to 700 K at 1e12 K/s, hold 2 ns, ramp to 300 K in 50 ps",
-                           "RAMP 700k at 1E12; Hold for 2000ps\nramp 300 in 5e4 fs,"}) {
+                           "RAMP 700k at 1E12; Hold for 2000ps\nramp 300 in 5e4 fs,",
+"ramp to 700 at 1 K/ps\r\nhold 2 ns\r\nramp to 300 in 50 ps\r\n",
+"ramp to 700 at 1000 K/ns,hold 2 ns,ramp to 300 in 50 ps"}) {
     EXPECT_TRUE(parse_heat_treatment(text) == expected) << text;
   }
   EXPECT_REFUSED(parse_heat_treatment("hold 5"), "a unit after the time");
-  EXPECT_REFUSED(parse_heat_treatment("hold 1,5 ns"), "a unit after the time");
+  EXPECT_REFUSED(parse_heat_treatment("hold 1,5 ns"), "like 1.5");
+  EXPECT_REFUSED(parse_heat_treatment("ramp to 1,000 K"), "like 1.5 and 1000");
   EXPECT_REFUSED(parse_heat_treatment("ramp to 400 C"), "expected a comma before");
   EXPECT_REFUSED(parse_heat_treatment("ramp to -5 K"), "above zero");
   EXPECT_REFUSED(parse_heat_treatment(" , "), "empty");
@@ -36,7 +39,7 @@ RC_GTEST_PROP(HeatTreatment, ItsDescriptionReadsBack, (std::uint64_t seed)) {
 TEST(HeatTreatment, BecomesSegments) {
   Plan plan;
   const auto treatment = parse_heat_treatment("ramp 700, hold 1 ns, ramp 800 in 4 ps");
-  EXPECT_EQ(add_heat_treatment(plan, treatment, md::nvt(0, 2, 2500), 1e12), 800);
+  add_heat_treatment(plan, treatment, md::nvt(0, 2, 2500), 1e12);
   EXPECT_THAT(plan.stages, testing::ElementsAre("cool", "hold", "heat"));
   EXPECT_EQ(plan.segments[0].steps, 900'000);
   EXPECT_EQ(plan.segments[1].start_temperature_K, 700);

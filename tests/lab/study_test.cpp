@@ -114,7 +114,6 @@ TEST(Study, MistakesInTheFileAreNamedWithTheirLine) {
   EXPECT_REFUSED(tiny_study("[50, 300]", "\"300 K\""), "without quotes or unit");
   EXPECT_REFUSED(tiny_study("[50, 300]", "nan"), "must be from");
   EXPECT_REFUSED(tiny_study("1e11", "0.001"), ":15: strain_rate_per_s is 0.001");
-  EXPECT_REFUSED(tiny_study("1e11", "1,5"), "study.toml:15:");
   EXPECT_REFUSED(tiny_study("samples = 4", "samples = 1e12"), "from 1 to 100000");
   EXPECT_REFUSED(tiny_study("Cu =", "Mm ="), "Mm");
   EXPECT_REFUSED(tiny_study("[36, 64]", "[0.36, 0.64]"), "fractions");
@@ -122,6 +121,29 @@ TEST(Study, MistakesInTheFileAreNamedWithTheirLine) {
   EXPECT_REFUSED(tiny_study("\"balance\"", "50"), "must total 100");
   EXPECT_REFUSED(tiny_study("atoms", "Lx_A"), "all of Lx_A, Ly_A and Lz_A");
   EXPECT_REFUSED(tiny_study("potential", "#"), "sheng-zr-cu");
+}
+
+TEST(Study, CommasInNumbersAreNeverMisread) {
+  for (const char* value : {"50,5", "[50,5]", "[0,5, 1,5]", "[50,5, 300]", "[1,000, 2,000]",
+                            "{ log = [1,5e2, 300] }"}) {
+    EXPECT_REFUSED(tiny_study("[50, 300]", value), "study.toml:13:") << value;
+  }
+  EXPECT_REFUSED(tiny_study("1e11", "1,5e11"), "without commas");
+  EXPECT_REFUSED(tiny_study("[36, 64]", "[0,5, 1,5]"), "without commas");
+}
+
+TEST(Study, IsReadAsWindowsSavesIt) {
+  std::string text = "\xEF\xBB\xBF";
+  for (const char letter : kTinyStudy) text += letter == '\n' ? "\r\n" : std::string(1, letter);
+  EXPECT_EQ(to_toml(parse_study(text, "study.toml")), to_toml(tiny_study()));
+  EXPECT_REFUSED(tiny_study("[size]", "[size] # \xC5ngstr\xF6m"), "save the file as UTF-8");
+
+  for (const char* path : {R"('pots\new.eam')", R"("pots\\new.eam")"}) {
+    EXPECT_THAT(tiny_study(R"("zhou2004")", path).potential, testing::EndsWith("/pots/new.eam"));
+  }
+  for (const char* path : {R"(pots\new.eam)", R"(C:\Users\Cu.eam)"}) {
+    EXPECT_REFUSED(tiny_study("zhou2004", path), "write / between folders");
+  }
 }
 
 RC_GTEST_PROP(Study, ADamagedFileIsReadOrRefused, (char letter)) {

@@ -14,8 +14,12 @@ Cost cost_of(const Plan& plan, const md::Potential& potential, std::size_t atoms
           md::memory_needed_bytes(potential, atoms, volume_A3) + kProtocolBytesPerAtom * atoms};
 }
 
+double installed_memory_bytes() {
+  return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+}
+
 void require_memory(const Cost& cost) {
-  const double installed = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  const double installed = installed_memory_bytes();
   if (static_cast<double>(cost.memory_bytes) > installed) {
     refuse("{} atoms need about {:.1f} GB of memory, and this machine has {:.1f} GB; use fewer",
            cost.atoms, static_cast<double>(cost.memory_bytes) / 1e9, installed / 1e9);

@@ -18,6 +18,8 @@ struct Cost {
 
 Cost cost_of(const Plan& plan, const md::Potential& potential, std::size_t atoms, double volume_A3);
 
+double installed_memory_bytes();
+
 /// Refuses a sample that this machine's memory cannot hold.
 void require_memory(const Cost& cost);
 

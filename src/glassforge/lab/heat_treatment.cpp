@@ -28,8 +28,7 @@ class HeatStepReader {
       skip("k");
       if (*step.target_K > kHottestRamp_K) expected("a temperature below 20000 K");
       if (skip("at")) {
-        step.rate_K_per_s = number("a rate in K/s");
-        skip("k/s");
+        step.rate_K_per_s = rate_K_per_s();
       } else if (skip("in")) {
         step.time_ps = time_ps();
       }
@@ -60,6 +59,14 @@ class HeatStepReader {
     return value;
   }
 
+  double rate_K_per_s() {
+    const double value = number("a rate in K/s");
+    if (skip("k/ps")) return value * 1e12;
+    if (skip("k/ns")) return value * 1e9;
+    skip("k/s");
+    return value;
+  }
+
   double time_ps() {
     const double value = number("a time");
     if (skip("ps")) return value;
@@ -82,7 +89,18 @@ class HeatStepReader {
 
 }  // namespace
 
+bool has_comma_in_number(std::string_view text) {
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  for (std::size_t i = 1; i + 1 < text.size(); ++i) {
+    if (text[i] == ',' && is_digit(text[i - 1]) && is_digit(text[i + 1])) return true;
+  }
+  return false;
+}
+
 HeatTreatment parse_heat_treatment(std::string_view text) {
+  if (has_comma_in_number(text)) {
+    refuse("schedule {}: commas part the steps; write numbers like 1.5 and 1000", excerpt(text));
+  }
   std::string steps(text);
   std::replace_if(
       steps.begin(), steps.end(), [](char c) { return c == ';' || c == '\n'; }, ',');
@@ -105,7 +123,7 @@ std::string describe(const HeatTreatment& treatment) {
   return join(steps);
 }
 
-double add_heat_treatment(Plan& plan, const HeatTreatment& treatment, md::Segment pattern,
+void add_heat_treatment(Plan& plan, const HeatTreatment& treatment, md::Segment pattern,
                           std::optional<double> usual_rate_K_per_s) {
   for (const HeatStep& step : treatment) {
     pattern.end_temperature_K = step.target_K.value_or(pattern.start_temperature_K);
@@ -121,7 +139,6 @@ double add_heat_treatment(Plan& plan, const HeatTreatment& treatment, md::Segmen
     plan.add(rise_K < 0 ? "cool" : rise_K > 0 ? "heat" : "hold", pattern);
     pattern.start_temperature_K = pattern.end_temperature_K;
   }
-  return pattern.start_temperature_K;
 }
 
 }  // namespace glassforge::lab

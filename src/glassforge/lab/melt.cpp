@@ -136,4 +136,17 @@ double mean_squared_displacement_A2(const atoms::Frame& earlier, const atoms::Fr
   return slowest;
 }
 
+double relative_displacement(double displacement_A2, const atoms::Frame& frame) {
+  return displacement_A2 / std::pow(frame.box.volume() / frame.size(), 2.0 / 3);
+}
+
+Flow judge_flow(double displacement_A2, const atoms::Frame& frame, double time_ps,
+                double temperature_K) {
+  constexpr double kFlowingDisplacement = 0.3;
+  if (relative_displacement(displacement_A2, frame) > kFlowingDisplacement) return Flow::liquid;
+  const bool told =
+      time_ps >= kShortestFlowTest_ps || is_surely_solid(composition_of(frame), temperature_K);
+  return told ? Flow::solid : Flow::unknown;
+}
+
 }  // namespace glassforge::lab

@@ -36,4 +36,17 @@ atoms::Frame disordered_start(const Composition& composition, const md::Potentia
 /// It is that of the slowest element with at least 5% of the atoms.
 double mean_squared_displacement_A2(const atoms::Frame& earlier, const atoms::Frame& later);
 
+/// A mean squared displacement, in squared atomic spacings.
+double relative_displacement(double displacement_A2, const atoms::Frame& frame);
+
+/// A few atoms in a hundred look crystalline in any glass.
+inline constexpr double kMostCrystallineInGlass = 0.05;
+inline constexpr double kShortestFlowTest_ps = 5;
+
+enum class Flow : std::uint8_t { solid, liquid, unknown };
+
+/// From the mean squared displacement over a time at rest.
+Flow judge_flow(double displacement_A2, const atoms::Frame& frame, double time_ps,
+                double temperature_K);
+
 }  // namespace glassforge::lab

@@ -17,18 +17,12 @@ namespace {
 
 /// Drawn values stop just short of the ends of a study's range, so this share of it is let pass.
 constexpr double kRangeTolerance = 0.02;
-constexpr double kMostCrystallineFraction = 0.05;
-
-std::optional<std::string> constant_text(const learn::RegressionModel& model, const char* column) {
-  const auto found = model.constant_texts.find(column);
-  return found == model.constant_texts.end() ? std::nullopt : std::optional(found->second);
-}
 
 void check_alloy_system(const learn::RegressionModel& model, const Composition& alloy,
                         std::vector<std::string>& outside) {
-  if (const auto system = constant_text(model, "system")) {
-    if (*system == alloy.system()) return;
-    outside.push_back(fmt::format("The study's glasses are {}, not {}.", *system, alloy.system()));
+  if (const std::string system = study_text(model, "system"); !system.empty()) {
+    if (system == alloy.system()) return;
+    outside.push_back(fmt::format("The study's glasses are {}, not {}.", system, alloy.system()));
     return;
   }
   for (const Component& part : alloy) {
@@ -55,6 +49,11 @@ std::vector<std::string> watched_columns(const learn::RegressionModel& model) {
 
 learn::RegressionModel bundled_plasticity_model() {
   return learn::parse_regression_model(embedded::plasticity_model(), "the bundled model");
+}
+
+std::string study_text(const learn::RegressionModel& model, const char* column) {
+  const auto found = model.constant_texts.find(column);
+  return found == model.constant_texts.end() ? "" : found->second;
 }
 
 std::optional<double> GlassFeatures::find(std::string_view column) const {
@@ -124,7 +123,7 @@ ElasticTest plan_elastic_test(const learn::RegressionModel& model, const GlassFe
   test.pull.max_strain = test.elastic_strain + test.pull.strain_step;
   test.pull.relax_time_ps = setting("settle_time_ps").value_or(test.pull.relax_time_ps);
   // A long step that suits one potential may not suit another.
-  const bool as_in_study = constant_text(model, "potential") == potential.name;
+  const bool as_in_study = study_text(model, "potential") == potential.name;
   test.pull.timestep_fs = as_in_study ? setting("timestep_fs") : glass.find("timestep_fs");
   return test;
 }
@@ -134,15 +133,19 @@ void measure_glass(GlassFeatures& glass, const atoms::Frame& sample, const Elast
                    Monitor& monitor) {
   Pull pull(test.pull, sample, potential);
   if (const double share = analysis::crystallinity(sample).fraction;
-      share > kMostCrystallineFraction) {
+      share > kMostCrystallineInGlass) {
     refuse(
         "{:.0f}% of the sample's atoms are crystalline, and the model is for glasses; make one "
         "with `glassforge quench`",
         100 * share);
   }
   Driver(*md::make_engine(potential, options)).complete(pull, monitor);
+  if (pull.flow() == Flow::liquid) {
+    refuse("the sample is a liquid at {} K, and the model is for glasses; lower --temperature",
+           test.pull.temperature_K);
+  }
   // Plain lines, as in the study. analyse_curve() could take noise at so early an end for fracture.
-  const analysis::Curve curve = pull.measured_curve();
+  const analysis::Curve curve = measured_curve(pull.curve());
   const auto rows = std::count_if(curve.strain.begin(), curve.strain.end(),
                                   [&](double strain) { return strain <= test.elastic_strain; });
   const auto slope_of = [&](std::span<const double> values) {

@@ -17,6 +17,9 @@ namespace glassforge::lab {
 /// Fitted to studies/cu-zr/samples.csv.
 learn::RegressionModel bundled_plasticity_model();
 
+/// The text that all rows of the model's table share in this column; empty if there is none.
+std::string study_text(const learn::RegressionModel& model, const char* column);
+
 /// What is known of one glass.
 struct GlassFeatures {
   std::optional<Composition> composition;

@@ -8,6 +8,7 @@ namespace glassforge::lab {
 namespace {
 
 constexpr const char* kUnloadedPositions = "unloaded_positions";
+constexpr const char* kRelaxDisplacement = "relax_displacement_A2";
 constexpr double kMostTension = 3;
 constexpr double kMostCompression = 0.8;
 
@@ -91,6 +92,8 @@ std::vector<Cell> Pull::own_settings() const {
 
 void Pull::after_stretch() {
   if (state().step != start_of("load")) return;
+  progress_.records[kRelaxDisplacement] = {
+      mean_squared_displacement_A2(unloaded_frame(), state().frame)};
   // The box of any one moment is off by a thermal fluctuation, which would shift the whole curve.
   stretch_to(progress_.state.frame, mean_of_later_half(0, state().step).lengths_A);
   progress_.state.piston_rates_per_fs = {};
@@ -116,28 +119,55 @@ Table Pull::curve() const {
   return table;
 }
 
-analysis::Curve Pull::measured_curve() const {
-  const Table table = curve();
-  analysis::Curve measured{.name = "curve.csv",
-                           .strain = table.at("strain").numbers,
-                           .stress_GPa = table.at("stress_GPa").numbers};
-  const std::vector<double>& first = table.at("lateral_strain_1").numbers;
-  const std::vector<double>& second = table.at("lateral_strain_2").numbers;
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    measured.lateral_strain.push_back((first[row] + second[row]) / 2);
+Flow Pull::flow() const {
+  const auto moved_A2 = progress_.records.find(kRelaxDisplacement);
+  return judge_flow(moved_A2 == progress_.records.end() ? 0 : moved_A2->second.at(0), state().frame,
+                    settings_.relax_time_ps, settings_.temperature_K);
+}
+
+analysis::CurveResult Pull::properties() const {
+  analysis::CurveResult found = analysis::analyse_curve(measured_curve(curve()));
+  if (flow() == Flow::unknown) {
+    found.notes.push_back(
+        fmt::format("these figures hold only for a solid, and to tell one from a liquid at {} K "
+                    "takes a --relax-time of at least {} ps",
+                    settings_.temperature_K, kShortestFlowTest_ps));
   }
-  return measured;
+  if (flow() != Flow::liquid) return found;
+  return {.flow_stress_GPa = found.flow_stress_GPa,
+          .compression = found.compression,
+          .notes = {fmt::format("the sample is a liquid at {} K (it flowed before it was loaded), "
+                                "so it has no modulus or strength; lower --temperature for those",
+                                settings_.temperature_K)},
+          .drawing = {.strain = std::move(found.drawing.strain),
+                      .stress_GPa = std::move(found.drawing.stress_GPa)}};
 }
 
 std::vector<Cell> Pull::results() const {
+  constexpr std::array kFlowNames = {"solid", "liquid", "unknown"};
   std::vector<Cell> cells = {{"atoms", state().frame.size()},
+                             {"phase", kFlowNames.at(static_cast<std::size_t>(flow()))},
                              {"unloaded_length_A", unloaded_frame().box.lengths[settings_.axis]}};
-  const analysis::CurveResult found = analysis::analyse_curve(measured_curve());
+  const analysis::CurveResult found = properties();
   for (const auto& [column, member] : analysis::kCurveProperties) {
     cells.emplace_back(std::string(column), (found.*member).value);
   }
   cells.emplace_back("crystalline_fraction", analysis::crystallinity(state().frame).fraction);
   return cells;
+}
+
+analysis::Curve measured_curve(const std::function<std::vector<double>(std::string_view)>& column) {
+  analysis::Curve curve{"curve.csv", column("strain"), column("stress_GPa"),
+                        column("lateral_strain_1")};
+  const std::vector<double> other_side = column("lateral_strain_2");
+  for (std::size_t row = 0; row < other_side.size(); ++row) {
+    curve.lateral_strain[row] = (curve.lateral_strain[row] + other_side[row]) / 2;
+  }
+  return curve;
+}
+
+analysis::Curve measured_curve(const Table& curve) {
+  return measured_curve([&](std::string_view name) { return curve.at(name).numbers; });
 }
 
 }  // namespace glassforge::lab

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +9,7 @@
 #include "glassforge/analysis/curve/curve.hpp"
 #include "glassforge/core/context.hpp"
 #include "glassforge/lab/cost.hpp"
+#include "glassforge/lab/melt.hpp"
 
 namespace glassforge::lab {
 
@@ -45,8 +47,10 @@ class Pull : public Run {
   /// `strain`, `stress_GPa`, `lateral_strain_1` and `lateral_strain_2` (the other axes, in the
   /// order x, y, z), `time_ps` and `temperature_K`: each row the mean over one strain step.
   Table curve() const;
-  /// The same for analyse_curve().
-  analysis::Curve measured_curve() const;
+  /// What the curve tells. A liquid has no elastic properties, whatever its curve's slope.
+  analysis::CurveResult properties() const;
+  /// Of the sample while it relaxed, before loading.
+  Flow flow() const;
   /// The sample as loading began.
   atoms::Frame unloaded_frame() const;
 
@@ -58,5 +62,9 @@ class Pull : public Run {
   PullSettings settings_;
   std::string sample_checksum_;
 };
+
+/// The columns of Pull::curve(), by name, as analyse_curve() takes them.
+analysis::Curve measured_curve(const std::function<std::vector<double>(std::string_view)>& column);
+analysis::Curve measured_curve(const Table& curve);
 
 }  // namespace glassforge::lab

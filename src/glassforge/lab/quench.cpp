@@ -16,12 +16,8 @@ constexpr std::size_t kMostMelts = 5;
 constexpr double kBoiledSwelling = 2.5;
 /// A liquid's atoms move further than this, in squared atomic spacings; a hot crystal's do not.
 constexpr double kMoltenDisplacement = 0.5;
-/// A glass's atoms stay within this while it relaxes.
-constexpr double kFlowingDisplacement = 0.3;
-constexpr double kShortestFlowTest_ps = 5;
-/// A few atoms in a hundred look crystalline in any glass, and in a tiny one a single cluster does.
-constexpr double kOrderedFraction = 0.05;
 constexpr double kCrystallisedFraction = 0.1;
+/// In a tiny glass, a single cluster would pass that fraction.
 constexpr double kFewestCrystalAtoms = 20;
 
 /// The checkpoint's records.
@@ -93,11 +89,6 @@ Plan plan_quench(const QuenchSettings& settings, double melt_K, double timestep_
 
 bool is_crystallised(double fraction, const atoms::Frame& frame) {
   return fraction > std::max(kCrystallisedFraction, kFewestCrystalAtoms / frame.size());
-}
-
-/// In squared atomic spacings.
-double relative_displacement(double displacement_A2, const atoms::Frame& frame) {
-  return displacement_A2 / std::pow(frame.box.volume() / frame.size(), 2.0 / 3);
 }
 
 }  // namespace
@@ -237,20 +228,20 @@ void Quench::read_cooling_curve(QuenchResult& result) const {
 void Quench::judge_phase(QuenchResult& result) const {
   const atoms::Frame& now = state().frame;
   const double moved_A2 = mean_squared_displacement_A2(recall_positions(kMarkedPositions), now);
+  const Flow flow = judge_flow(moved_A2, now, settings_.relax_time_ps, settings_.temperature_K);
   if (is_crystallised(result.crystalline_fraction, now)) {
     result.phase = QuenchResult::Phase::crystallised;
     result.notes.push_back(fmt::format(
         "The sample crystallised ({:.0f}% of its atoms), so it is not a glass and has no Tg. "
         "Cool faster, or change the composition.",
         100 * result.crystalline_fraction));
-  } else if (relative_displacement(moved_A2, now) > kFlowingDisplacement) {
+  } else if (flow == Flow::liquid) {
     result.phase = QuenchResult::Phase::liquid;
     result.notes.push_back(fmt::format(
         "The sample still flows at {} K (its atoms moved {:.1f} Å while it relaxed), so it is not "
         "a glass. Lower --temperature.",
         settings_.temperature_K, std::sqrt(moved_A2)));
-  } else if (settings_.relax_time_ps < kShortestFlowTest_ps &&
-             !is_surely_solid(settings_.composition, settings_.temperature_K)) {
+  } else if (flow == Flow::unknown) {
     result.phase = QuenchResult::Phase::unknown;
     result.notes.push_back(
         fmt::format("To tell a glass from a liquid at {} K takes a --relax-time of at least {} ps.",
@@ -259,7 +250,7 @@ void Quench::judge_phase(QuenchResult& result) const {
     const auto& temperatures = result.temperatures_K;
     result.energy_transition = find_glass_transition(temperatures, result.energies_eV_per_atom);
     result.volume_transition = find_glass_transition(temperatures, result.volumes_A3_per_atom);
-    if (result.crystalline_fraction > kOrderedFraction) {
+    if (result.crystalline_fraction > kMostCrystallineInGlass) {
       result.notes.push_back(
           fmt::format("{:.0f}% of the atoms have crystal-like surroundings: the "
                       "sample may be starting to crystallise.",

@@ -60,8 +60,12 @@ std::string fingerprint_of(const RunJson& identity) {
 RunJson read_description(const Path& folder) {
   if (!std::filesystem::exists(folder / kDescriptionFile)) return {};
   RunJson description = RunJson::parse(read_file(folder / kDescriptionFile), nullptr, false);
-  const bool ours = description.is_object() && description["format"] == kRunFormat &&
+  const bool ours = description.is_object() && description["format"].is_number() &&
                     description["settings"].is_object() && description["fraction_done"].is_number();
+  if (ours && description["format"] != kRunFormat) {
+    refuse("{}: is from a later glassforge; use that version, or another folder",
+           (folder / kDescriptionFile).string());
+  }
   return ours ? description : RunJson();
 }
 

@@ -78,10 +78,9 @@ void check_default_temperature(const atoms::Frame& sample, double default_K) {
 }
 
 void note_crystals(const lab::Pull& run, const Context& context, Result& result) {
-  constexpr double kMostInAGlass = 0.05;
   const double before = analysis::crystallinity(run.unloaded_frame(), context).fraction;
   const double after = analysis::crystallinity(run.state().frame, context).fraction;
-  if (std::max(before, after) <= kMostInAGlass) return;
+  if (std::max(before, after) <= lab::kMostCrystallineInGlass) return;
   result.notes.push_back(
       fmt::format("These are not the figures of a plain glass: {:.0f}% of the atoms were "
                   "crystalline before loading, and {:.0f}% at the end.",
@@ -105,7 +104,7 @@ Result run_pull(const Arguments& arguments, const Context& context) {
   run_in_folder(run, potential, arguments, context, result);
 
   add_curve(result, (arguments.path("output") / "curve.csv").string(),
-            analysis::analyse_curve(run.measured_curve()), arguments.wants_report());
+            run.properties(), arguments.wants_report());
   note_crystals(run, context, result);
   result.tables.front().name = "summary";
   result.tables.push_back(run.curve());

@@ -16,11 +16,6 @@ constexpr std::pair<const char*, const char*> kPlasticityInputs[] = {
     {"youngs-modulus", "youngs_modulus_GPa"},
     {"poisson-ratio", "poisson_ratio"}};
 
-std::string study_text(const learn::RegressionModel& model, const char* column) {
-  const auto found = model.constant_texts.find(column);
-  return found == model.constant_texts.end() ? "" : found->second;
-}
-
 lab::GlassFeatures read_glass(const Arguments& arguments, const learn::RegressionModel& model) {
   lab::GlassFeatures glass;
   if (arguments.has("cu") && arguments.has("formula")) refuse("give --cu or --formula, not both");
@@ -83,7 +78,7 @@ std::vector<std::string> measure_sample(lab::GlassFeatures& glass,
     notes.push_back(
         fmt::format("The temperature, {} K, is that of the sample's velocities.", own_K));
   }
-  const std::string studied = study_text(model, "potential");
+  const std::string studied = lab::study_text(model, "potential");
   const md::Potential potential = md::load_potential_for(
       sample, arguments.has("potential") ? arguments.text("potential") : studied, *context.monitor);
   if (!potential.caveat.empty()) notes.push_back(potential.caveat);
@@ -97,7 +92,7 @@ std::vector<std::string> measure_sample(lab::GlassFeatures& glass,
                   potential.name, test.pull.strain_rate_per_s, test.elastic_strain));
 
   std::vector<std::string> outside;
-  const std::string checksum = study_text(model, "potential_sha256");
+  const std::string checksum = lab::study_text(model, "potential_sha256");
   if (!checksum.empty() && checksum != potential.checksum) {
     outside.push_back(fmt::format("The study's potential is {}, not {}.", studied, potential.name));
   }
@@ -113,7 +108,7 @@ std::vector<std::string> measure_sample(lab::GlassFeatures& glass,
 }
 
 std::string describe_origin(const learn::RegressionModel& model) {
-  if (study_text(model, "source") != "simulation") {
+  if (lab::study_text(model, "source") != "simulation") {
     return "The intervals are 90%. The model's table is not marked as simulated.";
   }
   std::vector<std::string> conditions;
@@ -126,7 +121,7 @@ std::string describe_origin(const learn::RegressionModel& model) {
   };
   add("cooling_rate_K_per_s", "cooled at", " K/s");
   add("strain_rate_per_s", "pulled at", "/s");
-  if (const std::string name = study_text(model, "potential"); !name.empty()) {
+  if (const std::string name = lab::study_text(model, "potential"); !name.empty()) {
     conditions.push_back("potential " + name);
   }
   return fmt::format(
@@ -176,7 +171,7 @@ Result run_plasticity(const Arguments& arguments, const Context& context) {
     if (arguments.wants_report()) result.charts.push_back(interval_chart(column, interval));
   }
   row.emplace_back("domain", outside.empty() ? "inside" : "outside");
-  row.emplace_back("source", study_text(model, "source"));
+  row.emplace_back("source", lab::study_text(model, "source"));
   result.tables.emplace_back().add_row(row);
   for (Column& column : result.tables.front().columns) column.digits = 3;
 

@@ -15,8 +15,7 @@ Option study_folder_option() {
           .required = true};
 }
 
-std::vector<Composition> read_formula_table(const Path& path, std::vector<std::string>& notes) {
-  const Sheet sheet = Sheet::read(path);
+std::vector<Composition> read_formula_table(const Sheet& sheet, std::vector<std::string>& notes) {
   notes.insert(notes.end(), sheet.notes().begin(), sheet.notes().end());
   return alloy::read_formulas(sheet, Basis::atomic);
 }
@@ -50,7 +49,6 @@ std::vector<std::string> describe_outcomes(const Table& samples) {
     lines.push_back(fmt::format("Sample {} failed: {}", row + 1, samples.at("note").texts[row]));
   }
   std::vector<std::string> parts;
-  parts.reserve(counts.size());
   parts.reserve(counts.size());
   for (const auto& [status, count] : counts) parts.push_back(fmt::format("{} {}", count, status));
   lines.front() = fmt::format("Samples: {}.", join(parts));

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "glassforge/commands/command.hpp"
+#include "glassforge/core/reading/sheet.hpp"
 #include "glassforge/lab/study/study_folder.hpp"
 
 namespace glassforge::commands {
@@ -14,7 +15,7 @@ namespace glassforge::commands {
 Option study_folder_option();
 
 /// Reads a table of formulas as `predict --input` does.
-std::vector<Composition> read_formula_table(const Path& path, std::vector<std::string>& notes);
+std::vector<Composition> read_formula_table(const Sheet& sheet, std::vector<std::string>& notes);
 
 /// The table of samples, with only the main columns shown in a terminal.
 Table samples_for_people(Table samples);

@@ -2,6 +2,8 @@
 
 #include "glassforge/commands/analysis/regress_output.hpp"
 #include "glassforge/commands/report_record.hpp"
+#include "glassforge/commands/study/alloy_comparison.hpp"
+#include "glassforge/commands/study/mean_curve.hpp"
 #include "glassforge/commands/study/study_input.hpp"
 #include "glassforge/core/random.hpp"
 #include "glassforge/lab/study/sample_record.hpp"
@@ -16,47 +18,14 @@ namespace {
 
 /// As in the paper's figure 2b.
 constexpr std::size_t kDrawnStudyCurves = 12;
-constexpr int kMeanCurvePoints = 200;
-
-double stress_at(const analysis::Curve& curve, double strain) {
-  const auto above = std::lower_bound(curve.strain.begin(), curve.strain.end(), strain);
-  const auto i = std::min<std::size_t>(above - curve.strain.begin(), curve.strain.size() - 1);
-  const double from = i > 0 ? curve.strain[i - 1] : 0;
-  return std::lerp(i > 0 ? curve.stress_GPa[i - 1] : 0, curve.stress_GPa[i],
-                   (strain - from) / (curve.strain[i] - from));
-}
-
-/// As far as all the curves reach.
-Table mean_curve(const std::vector<analysis::Curve>& curves) {
-  double end = curves.front().strain.back();
-  for (const analysis::Curve& curve : curves) end = std::min(end, curve.strain.back());
-  Table table{.name = "mean_curve"};
-  std::vector<double> stresses(curves.size());
-  for (int point = 1; point <= kMeanCurvePoints; ++point) {
-    const double strain = end * point / kMeanCurvePoints;
-    for (std::size_t i = 0; i < curves.size(); ++i) stresses[i] = stress_at(curves[i], strain);
-    table.add_row({{"strain", strain},
-                   {"stress_GPa", learn::mean(stresses)},
-                   {"stress_sd_GPa", learn::standard_deviation(stresses)}});
-  }
-  return table;
-}
 
 std::vector<report::Chart> study_curve_charts(std::vector<analysis::Curve> curves,
                                               const Table& mean, std::uint64_t seed) {
-  report::Series band{.name = "Mean",
-                      .style = report::Series::Style::line,
-                      .x = mean.at("strain").numbers,
-                      .y = mean.at("stress_GPa").numbers};
-  for (std::size_t i = 0; curves.size() > 1 && i < mean.rows(); ++i) {
-    band.y_low.push_back(band.y[i] - mean.at("stress_sd_GPa").numbers[i]);
-    band.y_high.push_back(band.y[i] + mean.at("stress_sd_GPa").numbers[i]);
-  }
   const report::Chart axes{.x_title = "Engineering strain", .y_title = "Stress (GPa)"};
   std::vector<report::Chart> charts(2, axes);
   charts[0].title = fmt::format("Mean curve of {} simulated samples", curves.size());
   charts[0].caption = "The band is one standard deviation to either side.";
-  charts[0].series = {std::move(band)};
+  charts[0].series = {mean_curve_series("Mean", mean)};
 
   charts[1].title = curves.size() > kDrawnStudyCurves ? "Curves picked at random" : "Each sample";
   if (curves.size() > kDrawnStudyCurves) Random(seed, "drawn curves").shuffle(curves);
@@ -122,37 +91,54 @@ Result study_regression(const Table& features, const lab::StudyFolder& folder,
   }
 }
 
-Result run_study_report(const Arguments& arguments, const Context& context) {
-  const lab::StudyFolder folder(arguments.path("folder"));
-  const auto plan = lab::StudyPlan::for_reading(folder.study());
-  Table samples = folder.table(plan);
-  std::vector<std::size_t> rows;
+/// The paper's tables and figures.
+void add_paper_analysis(Result& result, const lab::StudyFolder& folder, const lab::Study& study,
+                        const Table& samples, const std::vector<std::size_t>& rows,
+                        const Arguments& arguments, const Context& context) {
   std::vector<analysis::Curve> curves;
-  for (std::size_t row = 0; row < samples.rows(); ++row) {
-    if (samples.at("status").texts[row] != "done") continue;
-    rows.push_back(row);
+  for (const std::size_t row : rows) {
     curves.push_back(lab::read_sample_curve(folder.sample_path(row + 1)));
     curves.back().name =
         fmt::format("{}: {:.0f} K", row + 1, samples.at("temperature_K").numbers[row]);
+  }
+  Table mean = mean_curve(curves);
+  const auto charts = study_curve_charts(std::move(curves), mean, context.seed);
+  result.charts.insert(result.charts.end(), charts.begin(), charts.end());
+
+  const Result fitted =
+      study_regression(finished_features(samples, study, rows), folder, study, arguments, context);
+  result.notes.insert(result.notes.end(), fitted.notes.begin(), fitted.notes.end());
+  result.charts.insert(result.charts.end(), fitted.charts.begin(), fitted.charts.end());
+  result.tables.insert(result.tables.end(), fitted.tables.begin(), fitted.tables.end());
+  // Without models, a terminal would be shown all that is left.
+  if (!result.tables.empty() || arguments.given("table")) result.tables.push_back(std::move(mean));
+}
+
+Result run_study_report(const Arguments& arguments, const Context& context) {
+  const lab::StudyFolder folder(arguments.path("folder"));
+  const auto plan = lab::StudyPlan::for_reading(folder.study());
+  const lab::Study& study = plan.study();
+  Table samples = folder.table(plan);
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < samples.rows(); ++row) {
+    if (samples.at("status").texts[row] == "done") rows.push_back(row);
   }
   if (rows.empty()) {
     refuse("{0}: no sample has been pulled yet; see `glassforge study status {0}`",
            folder.path().string());
   }
 
-  Result result = study_regression(finished_features(samples, plan.study(), rows), folder,
-                                   plan.study(), arguments, context);
-  std::vector<std::string> notes = describe_outcomes(samples);
-  notes.front() +=
-      fmt::format(" All values are simulated, with the potential {}.", plan.study().potential);
-  for (const std::string& warning : plan.warnings()) notes.push_back(warning);
-  result.notes.insert(result.notes.begin(), notes.begin(), notes.end());
-
-  Table mean = mean_curve(curves);
-  const auto charts = study_curve_charts(std::move(curves), mean, context.seed);
-  result.charts.insert(result.charts.begin(), charts.begin(), charts.end());
-  // Without models, a terminal would be shown all that is left.
-  if (!result.tables.empty() || arguments.given("table")) result.tables.push_back(std::move(mean));
+  Result result{.notes = describe_outcomes(samples)};
+  result.notes.front() +=
+      fmt::format(" All values are simulated, with the potential {}.", study.potential);
+  for (const std::string& warning : plan.warnings()) result.notes.push_back(warning);
+  if (!study.formulas.empty()) add_alloy_comparison(result, folder, study, samples, context);
+  // A few alloys under equal conditions leave a regression nothing to find.
+  const std::string& table = arguments.text("table");
+  if (study.formulas.empty() || !lab::varied_settings(study).empty() || arguments.given("select") ||
+      (table != "alloys" && table != "samples")) {
+    add_paper_analysis(result, folder, study, samples, rows, arguments, context);
+  }
   result.tables.push_back(samples_for_people(std::move(samples)));
   if (!arguments.wants_report()) {
     const Path page = folder.path() / "report.html";
@@ -166,15 +152,16 @@ Result run_study_report(const Arguments& arguments, const Context& context) {
 
 Command study_report_command() {
   return {.name = "study report",
-          .summary = "Analyse a study as the plasticity paper does, and draw its figures",
+          .summary = "Compare the alloys of a study, or analyse it as the plasticity paper does",
           .example = "glassforge study report results",
           .options = {study_folder_option(),
                       {.name = "select",
                        .kind = Option::Kind::flag,
                        .help = "Select predictors by their correlations, instead of taking "
                                "composition, temperature, E and Poisson's ratio"}},
-          .tables = {"models", "statistics", "correlations", "selection", "lasso_path",
+          .tables = {"alloys", "models", "statistics", "correlations", "selection", "lasso_path",
                      "mean_curve", "samples"},
+          .terminal_tables = 2,
           .run = run_study_report};
 }
 

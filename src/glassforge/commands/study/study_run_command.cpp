@@ -119,7 +119,7 @@ Result run_study(const Arguments& arguments, const Context& context) {
   const lab::SlurmOptions slurm = slurm_options(arguments, context);
   lab::Study wanted = lab::read_study(arguments.path("file"), [&](const Path& table) {
     std::vector<std::string> notes;
-    std::vector<Composition> formulas = read_formula_table(table, notes);
+    std::vector<Composition> formulas = read_formula_table(Sheet::read(table), notes);
     for (const std::string& note : notes) monitor.message(note);
     return formulas;
   });

@@ -2,6 +2,7 @@
 
 #include "glassforge/commands/study/study_input.hpp"
 #include "glassforge/core/text.hpp"
+#include "glassforge/lab/study/sample_record.hpp"
 #include "glassforge/lab/study/slurm.hpp"
 
 namespace glassforge::commands {
@@ -41,7 +42,7 @@ Result run_study_status(const Arguments& arguments, const Context& /*context*/) 
     if (status == "pending" && FolderLock::is_held(folder.sample_path(sample.number))) {
       status = "running";
     }
-    ++counts[status];
+    ++counts[lab::means_no_glass(status) ? "not glass" : status];
     done_atom_steps += fractions.back() * sample.atom_steps();
     atom_steps += sample.atom_steps();
   }
@@ -61,7 +62,7 @@ Result run_study_status(const Arguments& arguments, const Context& /*context*/) 
                    {"running", counts["running"]},
                    {"pending", counts["pending"]},
                    {"failed", counts["failed"]},
-                   {"not_glass", counts["crystallised"] + counts["liquid"] + counts["unknown"]},
+                   {"not_glass", counts["not glass"]},
                    {"not_covered", counts["not covered"]},
                    {"fraction_done", done_atom_steps / atom_steps}});
   result.tables = {std::move(summary), std::move(samples)};

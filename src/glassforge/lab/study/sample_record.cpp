@@ -13,8 +13,8 @@
 namespace glassforge::lab {
 namespace {
 
-nlohmann::json quench_results(const Path& folder) {
-  return nlohmann::json::parse(read_file(folder / "quench" / "run.json")).at("results");
+nlohmann::json results_of_run(const Path& folder) {
+  return nlohmann::json::parse(read_file(folder / "run.json")).at("results");
 }
 
 }  // namespace
@@ -45,18 +45,15 @@ void write_sample_record(const SampleRecord& record, const Path& folder) {
              json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
 }
 
-std::string quenched_phase(const Path& folder) { return quench_results(folder).at("phase"); }
+std::string quenched_phase(const Path& folder) { return results_of_run(folder / "quench").at("phase"); }
 
 analysis::Curve read_sample_curve(const Path& folder) {
   const Sheet sheet = Sheet::read(folder / "pull" / "curve.csv");
-  const auto column = [&](std::string_view name) { return sheet.numbers(sheet.require(name)); };
-  analysis::Curve curve{sheet.name(), column("strain"), column("stress_GPa"),
-                        column("lateral_strain_1")};
-  const std::vector<double> other_side = column("lateral_strain_2");
-  for (std::size_t row = 0; row < other_side.size(); ++row) {
-    curve.lateral_strain[row] = (curve.lateral_strain[row] + other_side[row]) / 2;
-  }
-  return curve;
+  return measured_curve([&](std::string_view name) { return sheet.numbers(sheet.require(name)); });
+}
+
+atoms::Frame read_sample_glass(const Path& folder) {
+  return atoms::read_frame(folder / "quench" / "final.data");
 }
 
 Features structure_features(const atoms::Frame& glass, double cutoff_A) {
@@ -70,21 +67,25 @@ Features structure_features(const atoms::Frame& glass, double cutoff_A) {
 
 SampleRecord analyse_sample(const StudySample& sample, const Path& folder) {
   SampleRecord record{.status = quenched_phase(folder)};
-  const nlohmann::json quench = quench_results(folder);
+  const nlohmann::json quench = results_of_run(folder / "quench");
   for (const char* name :
        {"atoms", "Lx_A", "Ly_A", "Lz_A", "density_g_cm3", "potential_energy_eV_per_atom"}) {
     record.values[name] = quench.at(name);
   }
+  // The pull watches the sample for a while longer.
+  if (record.status == "glass" && results_of_run(folder / "pull")["phase"] == "liquid") {
+    record.status = "liquid";
+  }
   if (record.status != "glass") {
     record.note = record.status == "liquid"
-                      ? "not pulled, since it still flows; lower temperature_K"
+                      ? "it still flows; lower temperature_K"
                   : record.status == "crystallised"
                       ? "not pulled, since it is no glass; cool faster"
                       : "not pulled, since it may still flow; raise relax_time_ps";
     return record;
   }
   record.status = "done";
-  record.values.merge(structure_features(atoms::read_frame(folder / "quench" / "final.data"),
+  record.values.merge(structure_features(read_sample_glass(folder),
                                          sample.coordination_cutoff_A));
 
   // One window for all samples, so that E can also be measured without the rest of the curve.

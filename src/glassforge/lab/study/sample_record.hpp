@@ -25,12 +25,20 @@ struct SampleRecord {
   bool failed() const { return status == "failed"; }
 };
 
+/// The status of a sample that ended as something else, and so has no figures.
+inline bool means_no_glass(std::string_view status) {
+  return status == "crystallised" || status == "liquid" || status == "unknown";
+}
+
 Path sample_record_path(const Path& folder);
 std::optional<SampleRecord> read_sample_record(const Path& folder);
 void write_sample_record(const SampleRecord& record, const Path& folder);
 
 /// Of the finished quench, as name_of() gives it.
 std::string quenched_phase(const Path& folder);
+
+/// As the finished quench left it.
+atoms::Frame read_sample_glass(const Path& folder);
 
 /// Of the finished pull.
 analysis::Curve read_sample_curve(const Path& folder);

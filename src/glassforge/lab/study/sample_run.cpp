@@ -1,6 +1,7 @@
 #include "glassforge/lab/study/sample_run.hpp"
 
-#include "glassforge/atoms/frame_files.hpp"
+#include <typeinfo>
+
 #include "glassforge/lab/study/sample_record.hpp"
 
 namespace glassforge::lab {
@@ -29,8 +30,7 @@ void SampleRun::take_next_step() {
   if (fraction_saved(folder / "quench") < 1) {
     open("quench", std::make_unique<Quench>(sample_.quench, *sample_.potential));
   } else if (quenched_phase(folder) == "glass" && fraction_saved(folder / "pull") < 1) {
-    atoms::Frame glass = atoms::read_frame(folder / "quench" / "final.data");
-    open("pull", std::make_unique<Pull>(sample_.pull, std::move(glass), *sample_.potential));
+    open("pull", std::make_unique<Pull>(sample_.pull, read_sample_glass(folder), *sample_.potential));
   } else {
     write_sample_record(analyse_sample(sample_, folder), folder);
     recorded_ = true;
@@ -56,6 +56,8 @@ void SampleRun::record_failure(const std::exception_ptr& failure) {
   try {
     std::rethrow_exception(failure);
   } catch (const std::exception& error) {
+    // A full disk is not this sample's fault, and would waste every other sample in turn.
+    if (typeid(error) == typeid(Error)) throw;
     write_sample_record({.status = "failed", .note = error.what()}, options_.folder);
   }
 }

@@ -18,7 +18,7 @@ class SampleRun {
   const PlannedSample& sample() const { return sample_; }
 
   /// The run that needs dynamics now. Null once the sample's record is written, which it then is
-  /// even if the sample failed. Throws only if the record cannot be written.
+  /// even if the sample failed. Throws only if the machine fails, as when its disk is full.
   RunFolder* next();
   void record_failure(const std::exception_ptr& failure);
   /// Writes a checkpoint, as before a stop.

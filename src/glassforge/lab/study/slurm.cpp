@@ -1,8 +1,8 @@
 #include "glassforge/lab/study/slurm.hpp"
 
+#include <dlfcn.h>
 #include <fmt/ranges.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -61,25 +61,25 @@ std::size_t largest_slurm_array() {
   return static_cast<std::size_t>(std::clamp<std::int64_t>(most_tasks, 1, largest));
 }
 
-/// Under Python the running executable is the interpreter, and pip puts the program beside it.
+/// Under Python the running executable is the interpreter. The program that was built or installed
+/// with this code lies a few folders above it, whereas the PATH may have none, or another version.
 Path find_glassforge_program() {
   std::error_code ignored;
   Path running = std::filesystem::read_symlink("/proc/self/exe", ignored);
   if (running.filename().string().starts_with("glassforge")) return running;
-  // As it was started, since a virtual environment's interpreter is a link to one elsewhere.
-  std::vector<Path> folders = {Path(program_invocation_name).parent_path(), running.parent_path()};
-  const char* search_path = std::getenv("PATH");
-  for (const std::string_view folder : split(search_path != nullptr ? search_path : "", ':')) {
-    folders.emplace_back(folder);
-  }
-  for (const Path& folder : folders) {
-    const Path program = folder / "glassforge";
-    if (!folder.empty() && std::filesystem::is_regular_file(program, ignored) &&
-        access(program.c_str(), X_OK) == 0) {
-      return std::filesystem::absolute(program);
+  Dl_info library{};
+  if (dladdr(&kCommandNotFound, &library) == 0) fail("cannot tell where glassforge is installed");
+  // As from PREFIX/lib/python3.11/site-packages/glassforge/_core.so to PREFIX/bin.
+  constexpr int kFoldersUp = 5;
+  Path folder = std::filesystem::absolute(library.dli_fname);
+  for (int up = 0; up < kFoldersUp; ++up) {
+    folder = folder.parent_path();
+    for (Path program : {folder / "glassforge", folder / "bin" / "glassforge"}) {
+      if (std::filesystem::is_regular_file(program, ignored)) return program;
     }
   }
-  refuse("Slurm's jobs need the glassforge program, which is not on the PATH; add its folder");
+  refuse("Slurm's jobs need the glassforge program, which is not installed with {}; reinstall it",
+         library.dli_fname);
 }
 
 Path slurm_files(const StudyFolder& folder) { return folder.path() / "slurm"; }

@@ -7,6 +7,7 @@
 #include "glassforge/core/random.hpp"
 #include "glassforge/core/text.hpp"
 #include "glassforge/lab/melt.hpp"
+#include "glassforge/lab/study/study_settings.hpp"
 
 namespace glassforge::lab {
 namespace {
@@ -165,6 +166,14 @@ std::vector<Element> described_elements(const Study& study) {
     for (const Component& part : formula) elements.insert(part.element);
   }
   return {elements.begin(), elements.end()};
+}
+
+std::vector<std::string> varied_settings(const Study& study) {
+  std::vector<std::string> keys;
+  for (const StudySetting& setting : kStudySettings) {
+    if ((study.*setting.member).value_or(Range{}).varies()) keys.emplace_back(setting.key);
+  }
+  return keys;
 }
 
 std::string share_column(Element element) { return fmt::format("{}_at_percent", element.symbol()); }

@@ -78,6 +78,9 @@ std::vector<StudySample> draw_samples(const Study& study);
 /// The elements whose shares describe the samples: all but the balance.
 std::vector<Element> described_elements(const Study& study);
 
+/// The keys of the settings that are ranges, other than the composition.
+std::vector<std::string> varied_settings(const Study& study);
+
 /// "Cu_at_percent".
 std::string share_column(Element element);
 /// In at%, if the column is an element's share.

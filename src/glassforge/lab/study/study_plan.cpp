@@ -15,10 +15,8 @@ constexpr double kFewestTimedAtomSteps = 2e7;
 constexpr std::size_t kMostTrialAtoms = 4000;
 
 bool is_download(const std::string& potential) {
-  const std::vector<md::NamedPotential>& all = md::named_potentials();
-  return std::any_of(all.begin(), all.end(), [&](const md::NamedPotential& named) {
-    return named.name == potential && named.file;
-  });
+  const md::NamedPotential* named = md::find_named_potential(potential);
+  return named != nullptr && named->file.has_value();
 }
 
 /// Enough to count a sample's steps and to name its potential.

@@ -12,6 +12,24 @@ namespace {
 
 constexpr std::size_t kLargestStudyFileBytes = 32 << 20;
 
+constexpr std::string_view kBackslashRemedy =
+    "a backslash between double quotes is an escape; write / between folders";
+constexpr std::string_view kCommaRemedy = "write numbers like 1.5 and 10000, without commas";
+
+/// For what people type, or their editors save, that is not TOML.
+std::string_view syntax_remedy(std::string_view text, const toml::parse_error& error) {
+  const auto mentions = [&](std::string_view word) {
+    return error.description().find(word) != std::string_view::npos;
+  };
+  if (mentions("utf-8")) return "save the file as UTF-8";
+  const std::vector<std::string_view> lines = split(text, '\n');
+  const std::size_t number = std::clamp<std::size_t>(error.source().begin.line, 1, lines.size());
+  const std::string_view line = lines[number - 1].substr(0, lines[number - 1].find('#'));
+  if (line.find('\\') != std::string_view::npos) return kBackslashRemedy;
+  if (has_comma_in_number(line)) return kCommaRemedy;
+  return "a study file is TOML, like the one that `glassforge study init` writes";
+}
+
 /// The keys of a section, or of the file's top; those of [composition] are elements.
 std::vector<std::string> study_keys(std::string_view section) {
   if (section.empty()) {
@@ -34,8 +52,8 @@ class StudyReader {
     try {
       root_ = toml::parse(text);
     } catch (const toml::parse_error& error) {
-      refuse("{}:{}: {}; a study file is TOML, like the one that `glassforge study init` writes",
-             path.string(), error.source().begin.line, error.description());
+      refuse("{}:{}: {}; {}", path.string(), error.source().begin.line, error.description(),
+             syntax_remedy(text, error));
     }
   }
 
@@ -122,14 +140,27 @@ class StudyReader {
     const toml::table* table = node.as_table();
     const bool logarithmic = table != nullptr && table->size() == 1 && table->contains("log");
     const toml::array* ends = (logarithmic ? table->at("log") : node).as_array();
-    if (ends == nullptr || ends->size() != 2) return {number(node)};
+    if (ends == nullptr) return {number(node)};
+    if (ends->size() != 2) {
+      refuse_at(node, "{} has {} values, and a range is [low, high]; {}", key, ends->size(),
+                kCommaRemedy);
+    }
     const Range result{number(ends->at(0)), number(ends->at(1)), logarithmic};
     if (result.low > result.high) refuse_at(node, "{} is a range: write its lower end first", key);
     if (logarithmic && result.low == 0) refuse_at(node, "{}: a log range cannot start at 0", key);
     return result;
   }
 
-  Path beside(const std::string& name) const { return path_.parent_path() / name; }
+  /// Relative to the study file, where Windows's backslashes also part folders.
+  Path file(const toml::node& node, std::string name) const {
+    if (name.starts_with('/')) return name;
+    // Between double quotes, TOML has already turned pots\new.eam into two lines.
+    if (name.find_first_of("\b\f\n\r\t") != std::string::npos) {
+      refuse_at(node, "{}", kBackslashRemedy);
+    }
+    std::replace(name.begin(), name.end(), '\\', '/');
+    return path_.parent_path() / name;
+  }
 
   void read_potential() {
     const toml::node* node = root_.get("potential");
@@ -141,12 +172,10 @@ class StudyReader {
       study_.potential_sha256 = text(*sum, "potential_sha256");
     }
     const std::string name = text(*node, "potential");
-    for (const md::NamedPotential& named : md::named_potentials()) {
-      if (named.name == lowercase(trim(name))) study_.potential = named.name;
-    }
-    if (study_.potential.empty()) {
-      study_.potential = std::filesystem::absolute(beside(name)).lexically_normal();
-    }
+    const md::NamedPotential* named = md::find_named_potential(name);
+    study_.potential = named != nullptr
+                           ? named->name
+                           : std::filesystem::absolute(file(*node, name)).lexically_normal().string();
   }
 
   void read_formula_list(const toml::node& node) {
@@ -157,8 +186,8 @@ class StudyReader {
         located(item, [&] { formulas.push_back(parse_formula(formula)); });
       }
     } else if (node.is_string() && read_formulas_) {
-      const Path file = beside(text(node, "formulas"));
-      located(node, [&] { formulas = read_formulas_(file); });
+      const Path table = file(node, text(node, "formulas"));
+      located(node, [&] { formulas = read_formulas_(table); });
     }
     if (formulas.empty() || formulas.size() > kMostStudySamples) {
       refuse_at(node, R"(formulas must be 1 to {} alloys: ["Cu50Zr50", ...], or "table.csv")",

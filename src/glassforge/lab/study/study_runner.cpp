@@ -1,7 +1,5 @@
 #include "glassforge/lab/study/study_runner.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <condition_variable>
 #include <list>
@@ -26,8 +24,7 @@ int study_workers(const SampleList& samples, const StudyRunOptions& options) {
   for (const PlannedSample* sample : samples) {
     largest_bytes = std::max<double>(largest_bytes, sample->memory_bytes());
   }
-  const double installed = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  const double fitting = std::min<double>(samples.size(), 0.8 * installed / largest_bytes);
+  const double fitting = std::min<double>(samples.size(), 0.8 * installed_memory_bytes() / largest_bytes);
   return static_cast<int>(std::clamp<double>(fitting, 1, options.engine.threads));
 }
 

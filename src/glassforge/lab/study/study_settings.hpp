@@ -1,6 +1,6 @@
 #pragma once
 
-// The settings of a study file that hold numbers, for its reader and its writer.
+// The settings of a study file that hold numbers, with their limits.
 
 #include <array>
 #include <string_view>
