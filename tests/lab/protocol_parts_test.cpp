@@ -15,8 +15,8 @@ TEST(HeatTreatment, IsReadAsPeopleTypeIt) {
   const HeatTreatment expected = {{700, 1e12, {}}, {{}, {}, 2000}, {300, {}, 50}};
   for (const char* text : {"ramp to 700 K at 1e12 K/s, hold 2 ns, ramp to 300 K in 50 ps",
                            "RAMP 700k at 1E12; Hold for 2000ps\nramp 300 in 5e4 fs,",
-"ramp to 700 at 1 K/ps\r\nhold 2 ns\r\nramp to 300 in 50 ps\r\n",
-"ramp to 700 at 1000 K/ns,hold 2 ns,ramp to 300 in 50 ps"}) {
+                           "ramp to 700 at 1 K/ps\r\nhold 2 ns\r\nramp to 300 in 50 ps\r\n",
+                           "ramp to 700 at 1000 K/ns,hold 2 ns,ramp to 300 in 50 ps"}) {
     EXPECT_TRUE(parse_heat_treatment(text) == expected) << text;
   }
   EXPECT_REFUSED(parse_heat_treatment("hold 5"), "a unit after the time");

@@ -124,7 +124,7 @@ std::string describe(const HeatTreatment& treatment) {
 }
 
 void add_heat_treatment(Plan& plan, const HeatTreatment& treatment, md::Segment pattern,
-                          std::optional<double> usual_rate_K_per_s) {
+                        std::optional<double> usual_rate_K_per_s) {
   for (const HeatStep& step : treatment) {
     pattern.end_temperature_K = step.target_K.value_or(pattern.start_temperature_K);
     const double rise_K = pattern.end_temperature_K - pattern.start_temperature_K;

@@ -33,6 +33,6 @@ std::string describe(const HeatTreatment& treatment);
 /// pattern's start temperature on. A ramp with neither rate nor time takes `usual_rate_K_per_s`,
 /// and is refused without one.
 void add_heat_treatment(Plan& plan, const HeatTreatment& treatment, md::Segment pattern,
-                          std::optional<double> usual_rate_K_per_s);
+                        std::optional<double> usual_rate_K_per_s);
 
 }  // namespace glassforge::lab

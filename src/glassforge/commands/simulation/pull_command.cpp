@@ -103,8 +103,8 @@ Result run_pull(const Arguments& arguments, const Context& context) {
   lab::Pull run(settings, std::move(sample), potential);
   run_in_folder(run, potential, arguments, context, result);
 
-  add_curve(result, (arguments.path("output") / "curve.csv").string(),
-            run.properties(), arguments.wants_report());
+  add_curve(result, (arguments.path("output") / "curve.csv").string(), run.properties(),
+            arguments.wants_report());
   note_crystals(run, context, result);
   result.tables.front().name = "summary";
   result.tables.push_back(run.curve());

@@ -97,9 +97,8 @@ void read_alloy_samples(ComparedAlloy& alloy, const lab::StudyFolder& folder, co
 Table alloy_means(const std::vector<ComparedAlloy>& alloys) {
   Table table{.name = "alloys"};
   for (const ComparedAlloy& alloy : alloys) {
-    std::vector<Cell> row = {{"formula", alloy.formula},
-                             {"samples", alloy.rows.size()},
-                             {"not_glass", alloy.not_glass}};
+    std::vector<Cell> row = {
+        {"formula", alloy.formula}, {"samples", alloy.rows.size()}, {"not_glass", alloy.not_glass}};
     for (const ComparedProperty& property : kComparedProperties) {
       const std::string name = property.column;
       const std::vector<double> values = learn::known_values(alloy.values.at(name));
@@ -131,7 +130,8 @@ std::vector<std::string> comparison_notes(const std::vector<ComparedAlloy>& allo
   if (any_alloy([](const ComparedAlloy& alloy) { return alloy.rows.size() > 1; })) {
     notes.emplace_back(
         "Brackets hold the 90% interval of an alloy's mean over its samples. Where two alloys' "
-        "intervals overlap, chance may explain the difference; more or larger samples narrow them.");
+        "intervals overlap, chance may explain the difference; more or larger samples narrow "
+        "them.");
   }
   if (any_alloy([](const ComparedAlloy& alloy) { return alloy.rows.size() == 1; })) {
     notes.emplace_back(
@@ -169,7 +169,8 @@ report::Chart alloy_curve_chart(const DrawnAlloys& alloys) {
                       .x_title = "Engineering strain",
                       .y_title = "Stress (GPa)"};
   for (const ComparedAlloy* alloy : alloys) {
-    report::Series& line = chart.series.emplace_back(mean_curve_series(alloy->formula, alloy->curve));
+    report::Series& line =
+        chart.series.emplace_back(mean_curve_series(alloy->formula, alloy->curve));
     if (!banded) line.y_low = line.y_high = {};
   }
   if (!chart.series.front().y_low.empty()) chart.caption += " Bands are one standard deviation.";
@@ -184,7 +185,8 @@ report::Chart alloy_rdf_chart(const DrawnAlloys& alloys) {
   for (const ComparedAlloy* alloy : alloys) {
     report::Series line{
         .name = alloy->formula, .style = report::Series::Style::line, .y = alloy->rdf.total()};
-    for (std::size_t bin = 0; bin < line.y.size(); ++bin) line.x.push_back(alloy->rdf.radius_A(bin));
+    for (std::size_t bin = 0; bin < line.y.size(); ++bin)
+      line.x.push_back(alloy->rdf.radius_A(bin));
     chart.series.push_back(std::move(line));
   }
   return chart;

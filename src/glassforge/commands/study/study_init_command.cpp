@@ -29,8 +29,7 @@ void compare_alloys(lab::Study& study, std::vector<Composition> alloys) {
   study.formulas = std::move(alloys);
   study.at_percent.clear();
   study.balance.reset();
-  study.batches = {kSamplesPerAlloy *
-                   study.formulas.size()};
+  study.batches = {kSamplesPerAlloy * study.formulas.size()};
   // Drawn for each sample, temperature and cooling rate would hide what the alloy does.
   for (const lab::StudySetting& setting : lab::kStudySettings) {
     if (auto& range = study.*setting.member) range->low = range->high;
@@ -62,10 +61,12 @@ Result run_study_init(const Arguments& arguments, const Context& context) {
                           : std::filesystem::absolute(name).lexically_normal().string();
   }
   if (arguments.has("samples")) {
-    study.batches = {arguments.integer("samples") * std::max<std::size_t>(study.formulas.size(), 1)};
+    study.batches = {arguments.integer("samples") *
+                     std::max<std::size_t>(study.formulas.size(), 1)};
   }
   if (study.samples() > lab::kMostStudySamples) {
-    refuse("a study has at most {} samples; lower --samples, or list fewer alloys", lab::kMostStudySamples);
+    refuse("a study has at most {} samples; lower --samples, or list fewer alloys",
+           lab::kMostStudySamples);
   }
   if (arguments.has("atoms")) study.Lx_A = study.Ly_A = study.Lz_A = std::nullopt;
   for (const auto& [option, key] : kStudyInitSettings) {

@@ -45,7 +45,9 @@ void write_sample_record(const SampleRecord& record, const Path& folder) {
              json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
 }
 
-std::string quenched_phase(const Path& folder) { return results_of_run(folder / "quench").at("phase"); }
+std::string quenched_phase(const Path& folder) {
+  return results_of_run(folder / "quench").at("phase");
+}
 
 analysis::Curve read_sample_curve(const Path& folder) {
   const Sheet sheet = Sheet::read(folder / "pull" / "curve.csv");
@@ -77,16 +79,14 @@ SampleRecord analyse_sample(const StudySample& sample, const Path& folder) {
     record.status = "liquid";
   }
   if (record.status != "glass") {
-    record.note = record.status == "liquid"
-                      ? "it still flows; lower temperature_K"
+    record.note = record.status == "liquid" ? "it still flows; lower temperature_K"
                   : record.status == "crystallised"
                       ? "not pulled, since it is no glass; cool faster"
                       : "not pulled, since it may still flow; raise relax_time_ps";
     return record;
   }
   record.status = "done";
-  record.values.merge(structure_features(read_sample_glass(folder),
-                                         sample.coordination_cutoff_A));
+  record.values.merge(structure_features(read_sample_glass(folder), sample.coordination_cutoff_A));
 
   // One window for all samples, so that E can also be measured without the rest of the curve.
   const analysis::CurveResult curve = analysis::analyse_curve(

@@ -30,7 +30,8 @@ void SampleRun::take_next_step() {
   if (fraction_saved(folder / "quench") < 1) {
     open("quench", std::make_unique<Quench>(sample_.quench, *sample_.potential));
   } else if (quenched_phase(folder) == "glass" && fraction_saved(folder / "pull") < 1) {
-    open("pull", std::make_unique<Pull>(sample_.pull, read_sample_glass(folder), *sample_.potential));
+    open("pull",
+         std::make_unique<Pull>(sample_.pull, read_sample_glass(folder), *sample_.potential));
   } else {
     write_sample_record(analyse_sample(sample_, folder), folder);
     recorded_ = true;

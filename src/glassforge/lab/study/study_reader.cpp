@@ -173,9 +173,9 @@ class StudyReader {
     }
     const std::string name = text(*node, "potential");
     const md::NamedPotential* named = md::find_named_potential(name);
-    study_.potential = named != nullptr
-                           ? named->name
-                           : std::filesystem::absolute(file(*node, name)).lexically_normal().string();
+    study_.potential =
+        named != nullptr ? named->name
+                         : std::filesystem::absolute(file(*node, name)).lexically_normal().string();
   }
 
   void read_formula_list(const toml::node& node) {

@@ -24,7 +24,8 @@ int study_workers(const SampleList& samples, const StudyRunOptions& options) {
   for (const PlannedSample* sample : samples) {
     largest_bytes = std::max<double>(largest_bytes, sample->memory_bytes());
   }
-  const double fitting = std::min<double>(samples.size(), 0.8 * installed_memory_bytes() / largest_bytes);
+  const double fitting =
+      std::min<double>(samples.size(), 0.8 * installed_memory_bytes() / largest_bytes);
   return static_cast<int>(std::clamp<double>(fitting, 1, options.engine.threads));
 }
 
