@@ -74,7 +74,7 @@ Path find_glassforge_program() {
   Path folder = std::filesystem::absolute(library.dli_fname);
   for (int up = 0; up < kFoldersUp; ++up) {
     folder = folder.parent_path();
-    for (Path program : {folder / "glassforge", folder / "bin" / "glassforge"}) {
+    for (const Path& program : {folder / "glassforge", folder / "bin" / "glassforge"}) {
       if (std::filesystem::is_regular_file(program, ignored)) return program;
     }
   }
