@@ -95,6 +95,27 @@ TEST(Sheet, SettlesAmbiguousNumbersByTheRestOfTheTableOrRefuses) {
   EXPECT_REFUSED(sheet_of("a;b\n1,23,4;5\n2;3\n").number(0, 0), "is not a number");
 }
 
+TEST(Sheet, ReadsAValueWithoutItsUncertainty) {
+  const Sheet sheet = sheet_of("formula;E\nCuZr;98 ± 2\nCuZr2;85,5+/-0,5\nFe3B;90 ± some\n");
+  EXPECT_EQ(sheet.number(0, 1), 98);
+  EXPECT_EQ(sheet.number(1, 1), 85.5);
+  EXPECT_REFUSED(sheet.number(2, 1), "is not a number");
+  EXPECT_REFUSED(sheet_of("a;b\n1;2\n3;98 \xB1 2\n").number(1, 1), "save the file as UTF-8");
+}
+
+TEST(Sheet, APercentSignInACellAndInItsTitleCountsOnce) {
+  const Sheet sheet = sheet_of("a,b (%),c (percent),d (at.%)\n5%,5%,5%,5%\n");
+  EXPECT_EQ(sheet.number(0, 0), 0.05);
+  for (const std::size_t column : {1, 2, 3}) EXPECT_EQ(sheet.number(0, column), 5);
+}
+
+TEST(Sheet, FindsAColumnByAnySpellingOfItsUnit) {
+  const Sheet sheet = sheet_of("T (K),T (degC)\n300,27\n");
+  EXPECT_EQ(sheet.find("T [°C]"), 1);
+  EXPECT_FALSE(sheet.find("T (°F)"));
+  EXPECT_FALSE(find_unit("Mn"));
+}
+
 TEST(Sheet, RefusesWhatItCannotReadSafely) {
   EXPECT_REFUSED(sheet_of("\n \n"), "is empty");
   EXPECT_REFUSED(sheet_of("formula,E\n"), "no rows");

@@ -105,7 +105,10 @@ LineReader::LineReader(Path path) : path_(std::move(path)), file_(open_for_readi
   refill();
   if (buffer_.starts_with("\xEF\xBB\xBF")) unread_ = 3;
   if (std::string_view(buffer_).substr(0, 256).find('\0') != std::string_view::npos) {
-    glassforge::refuse("{}: is not plain text; if it is UTF-16, save it as UTF-8", path_.string());
+    glassforge::refuse(
+        "{}: is not UTF-8 text; save it as UTF-8, or have LAMMPS write text with write_data or a "
+        "text dump in place of a restart file or a binary dump",
+        path_.string());
   }
 }
 

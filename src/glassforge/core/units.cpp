@@ -52,9 +52,11 @@ constexpr SpelledUnit kUnits[] = {
     {{"in2", Quantity::area, kInch_mm* kInch_mm}, ""},
     {{"N", Quantity::force, 1}, "newton"},
     {{"kN", Quantity::force, 1e3}, ""},
+    {{"mN", Quantity::force, 1e-3}, ""},
+    {{"uN", Quantity::force, 1e-6}, ""},
     {{"daN", Quantity::force, 10}, ""},
     {{"kgf", Quantity::force, kStandardGravity_m_s2}, ""},
-    {{"lbf", Quantity::force, kPoundForce_N}, ""},
+    {{"lbf", Quantity::force, kPoundForce_N}, "lb lbs"},
     {{"kip", Quantity::force, 1e3 * kPoundForce_N}, ""},
     {{"g/cm3", Quantity::density, 1}, "gcm-3 g/cc g/ml kg/dm3"},
     {{"kg/m3", Quantity::density, 1e-3}, "kgm-3"},
@@ -85,9 +87,11 @@ std::string unit_key(std::string_view text) {
   return key;
 }
 
-// The slash is kept only where it tells two units apart.
+// The slash and letter case count only where they tell things apart: m/m from mm, mN from MN and
+// Mn.
 std::string distinct_unit_key(std::string_view text) {
   const std::string key = unit_key(text);
+  if (key == "mn" && text.find("mN") == std::string_view::npos) return "";
   const bool strain = key == "mm" && text.find('/') != std::string_view::npos;
   return strain ? "m/m" : key;
 }

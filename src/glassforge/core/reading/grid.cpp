@@ -285,7 +285,7 @@ void Grid::end_row(std::size_t line, bool comment) {
 Grid split_into_cells(std::string_view text, std::string_view name) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   if (text.substr(0, 256).find('\0') != std::string_view::npos) {
-    refuse("{}: is not plain text; save it as xlsx, or as CSV in UTF-8", name);
+    refuse("{}: is not UTF-8 text; save the table as xlsx, or as CSV in UTF-8", name);
   }
   return CellSplitter(text, name).split_all();
 }

@@ -48,6 +48,20 @@ std::string_view without_brackets(std::string_view unit) {
   return bracketed ? trim(unit.substr(1, unit.size() - 2)) : unit;
 }
 
+bool is_same_unit(std::string_view a, std::string_view b) {
+  const auto first = find_unit(a);
+  const auto second = find_unit(b);
+  return first && second && first->symbol == second->symbol;
+}
+
+std::string_view remedy_for_cell(std::string_view cell) {
+  if (cell.starts_with('='))
+    return "save the workbook from a spreadsheet, which stores each formula's result";
+  return std::any_of(cell.begin(), cell.end(), [](unsigned char c) { return c >= 0x80; })
+             ? "give one number in plain digits, and save the file as UTF-8"
+             : "give one number, or leave the cell empty";
+}
+
 }  // namespace
 
 Sheet Sheet::read(const Path& path) {
@@ -71,7 +85,8 @@ Sheet Sheet::parse(std::string_view bytes, std::string name) {
   }
   std::vector<std::string> others;
   Worksheet chosen = choose_worksheet(read_workbook(bytes, name), name, "", others);
-  Sheet sheet(std::move(chosen.grid), name);
+  // A refusal then shows which worksheet was read, and how to ask for another.
+  Sheet sheet(std::move(chosen.grid), others.empty() ? name : name + '#' + chosen.name);
   if (!others.empty()) {
     sheet.notes_.push_back(
         fmt::format("{0}: read worksheet {1}, not {2}; choose another with {0}#NAME", name,
@@ -206,12 +221,15 @@ void Sheet::find_decimal_marks() {
 
 std::optional<std::size_t> Sheet::find(std::string_view name) const {
   const std::string key = name_key(name);
+  const Heading asked = parse_heading(name);
   const auto fit = [&](const Heading& heading) {
     if (heading.text == name) return 4;
     if (heading.name == name) return 3;
     if (key.empty()) return 0;
     if (name_key(heading.text) == key || name_key(heading.name + heading.unit) == key) return 2;
-    return name_key(heading.name) == key ? 1 : 0;
+    const bool respelled =
+        name_key(heading.name) == name_key(asked.name) && is_same_unit(heading.unit, asked.unit);
+    return respelled || name_key(heading.name) == key ? 1 : 0;
   };
   std::vector<int> fits;
   for (const Heading& heading : headings_) fits.push_back(fit(heading));
@@ -261,8 +279,8 @@ std::optional<double> Sheet::number(std::size_t row, std::size_t column) const {
   const auto written = parse_written_number(percent ? trim(cell.substr(0, cell.size() - 1)) : cell);
   if (!written) {
     if (means_missing(cell)) return {};
-    refuse(row, "{} in column {} is not a number; give one number, or leave the cell empty",
-           excerpt(cell), excerpt(title.text));
+    refuse(row, "{} in column {} is not a number; {}", excerpt(cell), excerpt(title.text),
+           remedy_for_cell(cell));
   }
   double value = written->value;
   if (written->ambiguous && !(written->mark == DecimalMark::point && points_are_decimal_)) {
@@ -274,7 +292,11 @@ std::optional<double> Sheet::number(std::size_t row, std::size_t column) const {
     }
     if (decimal_marks_[column] != written->mark) value = std::round(1000 * value);
   }
-  return percent && title.unit != "%" ? value / 100 : value;
+  if (!percent) return value;
+  // The column's own unit may be %, percent, at% or wt.%.
+  const bool in_percent =
+      title.unit.find('%') != std::string::npos || is_same_unit(title.unit, "%");
+  return in_percent ? value : value / 100;
 }
 
 std::vector<double> Sheet::numbers(std::size_t column) const {

@@ -1,7 +1,9 @@
 // The parts of an xlsx file (ECMA-376) that hold values. Formulas give their stored results.
 
+#include <fmt/chrono.h>
 #include <zip.h>
 
+#include <cmath>
 #include <map>
 #include <memory>
 #include <pugixml.hpp>
@@ -93,23 +95,57 @@ std::string rich_text(pugi::xml_node item) {
   return text;
 }
 
+enum class NumberStyle { plain, percent, date };
+
 struct CellTables {
   std::vector<std::string> strings;
-  std::vector<bool> style_is_percent;
+  std::vector<NumberStyle> styles;
 };
 
-std::vector<bool> percent_styles(pugi::xml_node styles) {
-  std::map<int, bool> is_percent = {{9, true}, {10, true}};
+// ECMA-376 part 1, 18.8.31. Quoted and bracketed text, and what follows \, _ or *, is decoration.
+NumberStyle style_of_format(std::string_view code) {
+  std::string signs;
+  for (std::size_t at = 0; at < code.size() && code[at] != ';'; ++at) {
+    const char c = code[at];
+    if (c == '"' || c == '[') {
+      at = std::min(code.find(c == '"' ? '"' : ']', at + 1), code.size());
+    } else if (c == '\\' || c == '_' || c == '*') {
+      ++at;
+    } else {
+      signs += c;
+    }
+  }
+  if (signs.find('%') != std::string::npos) return NumberStyle::percent;
+  return lowercase(signs).find_first_of("dmyh") < signs.find_first_of("0#") ? NumberStyle::date
+                                                                            : NumberStyle::plain;
+}
+
+std::vector<NumberStyle> number_styles(pugi::xml_node styles) {
+  // The formats that are built in, 18.8.30.
+  std::map<int, NumberStyle> of_format = {{9, NumberStyle::percent}, {10, NumberStyle::percent}};
+  for (const auto& [first, last] : {std::pair{14, 22}, {27, 36}, {45, 47}, {50, 58}}) {
+    for (int id = first; id <= last; ++id) of_format[id] = NumberStyle::date;
+  }
   for (const pugi::xml_node format : child_named(styles, "numFmts").children()) {
-    const std::string_view code = format.attribute("formatCode").value();
-    is_percent[format.attribute("numFmtId").as_int()] =
-        code.ends_with('%') && !code.ends_with("\\%");
+    of_format[format.attribute("numFmtId").as_int()] =
+        style_of_format(format.attribute("formatCode").value());
   }
-  std::vector<bool> percent;
+  std::vector<NumberStyle> of_cell;
   for (const pugi::xml_node style : child_named(styles, "cellXfs").children()) {
-    percent.push_back(is_percent[style.attribute("numFmtId").as_int()]);
+    of_cell.push_back(of_format[style.attribute("numFmtId").as_int()]);
   }
-  return percent;
+  return of_cell;
+}
+
+// A number reads as it is shown, and as the same sheet would in CSV. 1.5% is stored as 0.015, and a
+// 2.3 that Excel took for the second of March as some 45,000 days.
+std::string as_shown(std::string_view stored, NumberStyle style) {
+  constexpr double kDayOf1970 = 25569, kLastDay = 2958465, kSecondsInDay = 86400;
+  const auto number = style == NumberStyle::plain ? std::nullopt : parse_number(stored);
+  if (number && style == NumberStyle::percent) return fmt::format("{:.15g}%", 100 * *number);
+  if (!number || std::abs(*number) > kLastDay) return std::string(stored);
+  return fmt::format("{:%Y-%m-%d %H:%M:%S}",
+                     fmt::gmtime(std::time_t{std::lround((*number - kDayOf1970) * kSecondsInDay)}));
 }
 
 std::string cell_text(pugi::xml_node cell, const CellTables& tables, std::string_view name) {
@@ -127,12 +163,8 @@ std::string cell_text(pugi::xml_node cell, const CellTables& tables, std::string
       refuse("{}: the xlsx file is damaged in cell {}", name, cell.attribute("r").value());
     return tables.strings[index];
   }
-  // 1.5% is stored as 0.015; it reads as it is shown, and as the same sheet would in CSV.
   const std::size_t style = cell.attribute("s").as_uint();
-  if (style < tables.style_is_percent.size() && tables.style_is_percent[style]) {
-    if (const auto number = parse_number(stored)) return fmt::format("{:.15g}%", 100 * *number);
-  }
-  return std::string(stored);
+  return as_shown(stored, style < tables.styles.size() ? tables.styles[style] : NumberStyle::plain);
 }
 
 // From 1, or 0 for a cell that gives no place.
@@ -188,8 +220,7 @@ std::vector<Worksheet> read_workbook(std::string_view bytes, std::string_view na
     const std::string_view type = relation.attribute("Type").value();
     part_of_id[relation.attribute("Id").value()] = part;
     if (!archive.has(part)) continue;
-    if (type.ends_with("/styles"))
-      tables.style_is_percent = percent_styles(XmlPart(archive, part).root());
+    if (type.ends_with("/styles")) tables.styles = number_styles(XmlPart(archive, part).root());
     if (type.ends_with("/sharedStrings")) {
       const XmlPart strings(archive, part);
       for (const pugi::xml_node item : strings.root().children())

@@ -58,9 +58,7 @@ std::optional<WrittenNumber> parse_with_mark(std::string text, char mark, char o
   return number;
 }
 
-}  // namespace
-
-std::optional<WrittenNumber> parse_written_number(std::string_view text) {
+std::optional<WrittenNumber> parse_lone_number(std::string_view text) {
   constexpr std::size_t kLongestNumber = 400;
   if (text.empty() || text.size() > kLongestNumber) return {};
   if (const auto value = parse_number(text)) {
@@ -76,6 +74,18 @@ std::optional<WrittenNumber> parse_written_number(std::string_view text) {
   const char other = last == '.' ? ',' : '.';
   const bool repeated = plain.find(last) != last_mark;
   return repeated ? parse_with_mark(plain, other, last) : parse_with_mark(plain, last, other);
+}
+
+}  // namespace
+
+std::optional<WrittenNumber> parse_written_number(std::string_view text) {
+  if (const auto number = parse_lone_number(text)) return number;
+  for (const std::string_view sign : {"±", "+/-", "+-"}) {
+    const std::size_t at = text.find(sign);
+    if (at != std::string_view::npos && parse_lone_number(trim(text.substr(at + sign.size()))))
+      return parse_lone_number(trim(text.substr(0, at)));
+  }
+  return {};
 }
 
 bool means_missing(std::string_view text) {
