@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "glassforge/commands/analysis/regress_output.hpp"
+#include "glassforge/commands/analysis/regress/regress_sheet.hpp"
 #include "glassforge/commands/sheet_input.hpp"
 
 namespace glassforge::commands {

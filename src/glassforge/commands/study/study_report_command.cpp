@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "glassforge/commands/analysis/regress_output.hpp"
+#include "glassforge/commands/analysis/regress/regress_sheet.hpp"
 #include "glassforge/commands/report_record.hpp"
 #include "glassforge/commands/study/alloy_comparison.hpp"
 #include "glassforge/commands/study/mean_curve.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "glassforge/commands/analysis/regress_output.hpp"
+#include "glassforge/commands/analysis/regress/regress_sheet.hpp"
 
 namespace glassforge::commands {
 
