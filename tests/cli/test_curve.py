@@ -103,10 +103,59 @@ def test_a_users_own_correction_of_the_stress_is_kept(program):
     assert_two_slopes(measure(program, log, "--stress-unit", "GPa"))
 
 
-def test_the_pulls_of_a_loop_are_kept_apart(program):
-    log = saved(scripted_log(stress=STRESS / 2) + "clear\n" + scripted_log())
-    assert_two_slopes(measure(program, log))
-    assert "2 separate pulls" in program.run("curve", log, "--format", "csv").stderr
+def test_each_sample_of_a_loop_has_its_row(program):
+    # The same variable is in MPa for the first sample, and in GPa for the second.
+    log = saved(scripted_log(factor="1000", stress=STRESS / 2) + "clear\n" + scripted_log())
+    table = program.table("curve", log)
+    assert list(table.file) == ["log#1", "log#2"]
+    assert list(table.youngs_modulus_GPa) == pytest.approx([40, 80], rel=1e-3)
+    assert_two_slopes(measure(program, "log#2", "--report", "page.html"))
+    assert "SHA-256" in Path("page.html").read_text()
+    assert "1 to 2" in program.refused("curve", "log#3")
+
+
+def test_of_one_samples_pulls_the_longest_is_measured_unless_another_is_named(program):
+    along_x = scripted_log(stress=STRESS / 2).replace("1 z", "1 x").splitlines()
+    log = saved(scripted_log() + "\n".join(along_x[:200] + along_x[-1:]) + "\n")
+    table = program.table("curve", log)
+    assert list(table.file) == ["log#1"]
+    assert_two_slopes(table.iloc[0])
+    assert "pull 1 of 2" in program.run("curve", log).stderr
+    assert measure(program, "log#2").youngs_modulus_GPa == pytest.approx(40, rel=1e-3)
+
+
+def test_a_quasi_static_pull_counts_only_its_minima(program):
+    steps = [
+        f"Step Lx Pxx\n0 {100 * (1 + e)} {-1e4 * (s + 0.3)}\n9 {100 * (1 + e)} {-1e4 * s}\n"
+        "Loop time of 1\n\nMinimization stats:\nchange_box all x delta 0 0.05 remap\n"
+        for e, s in zip(STRAIN, STRESS, strict=True)
+    ]
+    assert_two_slopes(measure(program, saved("units metal\n" + "".join(steps))))
+    assert "all 401 runs" in program.run("curve", "log").stderr
+
+
+def test_the_sides_stresses_do_not_pass_for_their_strains(program):
+    np.savetxt("p.txt", np.c_[STRAIN, STRESS, 0.3 * np.sin(999 * STRAIN)])
+    options = ["--strain", 1, "--stress", 2, "--stress-unit", "GPa", "--lateral", 3]
+    assert "not their stresses" in program.refused("curve", "p.txt", *options)
+
+
+def test_a_fifth_of_the_flow_window_is_enough(program):
+    table = write({"strain": STRAIN[:321] - 1e-9, "stress_GPa": STRESS[:321]})
+    assert measure(program, table).flow_stress_GPa == pytest.approx(STRESS[310], rel=1e-3)
+
+
+def test_no_interval_of_a_magnitude_reaches_below_zero(program):
+    noise = np.random.default_rng(1).normal(0, 0.002, len(STRAIN))
+    table = write({"strain": STRAIN / 10, "stress_GPa": 8 * STRAIN + noise})
+    assert measure(program, table, "--ends-at-fracture").plastic_strain_low == 0
+
+
+def test_a_micropillars_export(program):
+    for unit, per_newton in (("µN", 1e6), ("mN", 1e3)):
+        table = write({"Depth (nm)": 2000 * STRAIN, f"Load ({unit})": per_newton * 1e-3 * STRESS})
+        size = ["--area-mm2", 1e-6, "--length-mm", 0.002, "--compliance", 0]
+        assert_two_slopes(measure(program, table, *size))
 
 
 def test_heavy_noise_does_not_hide_the_bend_of_a_small_glass(program):

@@ -53,8 +53,12 @@ std::vector<std::pair<std::string, std::string>> report_record(const Command& co
     if (!may_name_input_file(option)) continue;
     for (const Value& value : values) {
       std::error_code not_a_file;
-      if (std::filesystem::is_regular_file(value.text, not_a_file)) {
-        record.emplace_back("Input", describe_input_file(value.text));
+      // book.xlsx#Name and log#2 name a part of a file.
+      const std::string file = std::filesystem::exists(value.text, not_a_file)
+                                   ? value.text
+                                   : value.text.substr(0, value.text.rfind('#'));
+      if (std::filesystem::is_regular_file(file, not_a_file)) {
+        record.emplace_back("Input", describe_input_file(file));
       }
     }
   }

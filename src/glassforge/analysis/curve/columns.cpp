@@ -54,7 +54,8 @@ ColumnRole role_by_name(std::string_view key, char axis) {
   if (mentions(key, "force load kraft charge")) return force;
   if (mentions(key, "extensom elongation allongement ngerung nderung lvdt gauge gage"))
     return elongation;
-  if (mentions(key, "crosshead traverse travel stroke position placement extension weg course"))
+  if (mentions(key,
+               "crosshead traverse travel stroke position placement extension weg course depth"))
     return travel;
   return other;
 }

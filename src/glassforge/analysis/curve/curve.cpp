@@ -255,8 +255,9 @@ class CurveAnalysis {
   void measure_flow() {
     const auto [from, wanted_to] = options_.flow_window;
     const double to = std::min(wanted_to, reach_);
-    if (to < std::lerp(from, wanted_to, 0.2)) {
-      note("no flow stress or drop stress: {}, short of the window {:g} to {:g}", how_it_ends(),
+    // A fifth, less what the file's rounding may have taken.
+    if (to < std::lerp(from, wanted_to, 0.199)) {
+      note("no flow stress or drop stress: {}, too soon for --flow-window {:g}:{:g}", how_it_ends(),
            from, wanted_to);
       return;
     }

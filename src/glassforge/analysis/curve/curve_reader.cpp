@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <utility>
 
-#include "glassforge/analysis/curve/columns.hpp"
+#include "glassforge/analysis/curve/column_choice.hpp"
 #include "glassforge/analysis/curve/lammps_log.hpp"
-#include "glassforge/analysis/structure/neighbourhoods.hpp"
+#include "glassforge/analysis/curve/signal.hpp"
 #include "glassforge/core/text.hpp"
 #include "glassforge/learn/statistics.hpp"
 
@@ -20,17 +19,6 @@ constexpr double kLowestLikelyModulus_GPa = 3;
 constexpr double kHighestModulus_GPa = 2000;
 constexpr double kHighestStress_GPa = 200;
 
-double span_of_known(const std::vector<double>& values) {
-  return learn::quantile(learn::known_values(values), 1) -
-         learn::quantile(learn::known_values(values), 0);
-}
-
-std::vector<double> relative_to_first(std::vector<double> lengths) {
-  const double first = lengths.front();
-  for (double& length : lengths) length = length / first - 1;
-  return lengths;
-}
-
 void multiply_all(std::vector<double>& values, double factor) {
   for (double& value : values) value *= factor;
 }
@@ -40,20 +28,8 @@ class CurveReader {
   CurveReader(const Sheet& sheet, const CurveFormat& format, PressureColumns pressures)
       : sheet_(sheet),
         format_(format),
-        pressures_(std::move(pressures)),
-        stated_(stated_specimen_size(sheet)) {
-    for (std::size_t column = 0; column < sheet.columns(); ++column) {
-      ColumnMeaning meaning = column_meaning(sheet.heading(column));
-      if (const PressureColumn* pressure = pressure_in(column)) {
-        const bool is_variable = sheet.heading(column).text.starts_with("v_");
-        meaning = {.role = ColumnRole::stress,
-                   .axis = pressure->axis,
-                   .second_choice = is_variable,
-                   .simulated = true};
-      }
-      meanings_.push_back(meaning);
-    }
-  }
+        columns_(sheet, std::move(pressures)),
+        stated_(stated_specimen_size(sheet)) {}
 
   CurveFile read() && {
     using enum ColumnRole;
@@ -93,77 +69,15 @@ class CurveReader {
       needs_.push_back(std::move(flag));
   }
 
-  const PressureColumn* pressure_in(std::size_t column) const {
-    const auto found = pressures_.find(lowercase(sheet_.heading(column).text));
-    return found == pressures_.end() ? nullptr : &found->second;
-  }
-
-  std::vector<std::size_t> columns_of(ColumnRole role) const {
-    std::vector<std::size_t> columns;
-    for (std::size_t column = 0; column < meanings_.size(); ++column) {
-      if (meanings_[column].role == role && sheet_.is_numeric(column)) columns.push_back(column);
-    }
-    return columns;
-  }
-
-  template <typename Test>
-  static void prefer(std::vector<std::size_t>& columns, Test test) {
-    if (std::any_of(columns.begin(), columns.end(), test))
-      std::erase_if(columns, std::not_fn(test));
-  }
-
-  // How much is happening along a column's axis.
-  double activity(std::size_t column) const {
-    const std::vector<double> values = sheet_.numbers(column);
-    const bool is_length = meanings_[column].role == ColumnRole::box_length;
-    return std::abs(mean_of_present(is_length ? relative_to_first(values) : values));
-  }
-
   std::optional<std::size_t> choose(std::string_view flag, const std::string& given,
                                     std::initializer_list<ColumnRole> roles) {
     if (!given.empty()) return sheet_.require(given);
-    for (const ColumnRole role : roles) {
-      std::vector<std::size_t> columns = columns_of(role);
-      if (columns.empty()) continue;
-      prefer(columns,
-             [&](std::size_t column) { return name_key(sheet_.heading(column).name) == flag; });
-      prefer(columns, [&](std::size_t column) { return !meanings_[column].second_choice; });
-      prefer(columns, [&](std::size_t column) { return !includes_machine(column); });
-      if (std::all_of(columns.begin(), columns.end(),
-                      [&](std::size_t column) { return meanings_[column].axis != 0; })) {
-        return *std::max_element(columns.begin(), columns.end(), [&](std::size_t a, std::size_t b) {
-          return activity(a) < activity(b);
-        });
-      }
-      if (columns.size() == 1) return columns.front();
-      need(fmt::format("--{} COLUMN, since {} and {} could both be meant", flag, title(columns[0]),
-                       title(columns[1])));
-      return {};
-    }
-    need(fmt::format("--{} COLUMN", flag));
+    const std::vector<std::size_t> likeliest = columns_.likeliest(flag, roles);
+    if (likeliest.size() == 1) return likeliest.front();
+    need(likeliest.empty() ? fmt::format("--{} COLUMN", flag)
+                           : fmt::format("--{} COLUMN, since {} and {} could both be meant", flag,
+                                         title(likeliest[0]), title(likeliest[1])));
     return {};
-  }
-
-  // A strain that only rescales the crosshead's travel includes the machine. A second travel that
-  // is clearly shorter than the crosshead's comes from an extensometer.
-  bool includes_machine(std::size_t column) const {
-    const ColumnMeaning& meaning = meanings_[column];
-    if (meaning.role != ColumnRole::strain && meaning.role != ColumnRole::travel)
-      return meaning.from_crosshead;
-    for (const std::size_t travel : columns_of(ColumnRole::travel)) {
-      if (travel == column) continue;
-      const std::vector<double> own = sheet_.numbers(column);
-      const std::vector<double> other = sheet_.numbers(travel);
-      const bool in_step = std::abs(learn::pearson(own, other)) > 1 - 1e-7;
-      if (in_step) return true;
-      const std::string other_key = name_key(sheet_.heading(travel).name);
-      const bool beside_crosshead = other_key.find("crosshead") != std::string::npos ||
-                                    other_key.find("traverse") != std::string::npos;
-      if (meaning.role == ColumnRole::travel && beside_crosshead &&
-          span_of_known(own) < 0.9 * span_of_known(other))
-        return false;
-    }
-    return meaning.from_crosshead;
   }
 
   std::optional<Unit> unit_of(std::size_t column, std::string_view flag, const std::string& given,
@@ -204,13 +118,14 @@ class CurveReader {
     std::vector<double>& stress = file_.curve.stress_GPa = sheet_.numbers(column);
     const auto unit =
         unit_of(column, "stress", format_.stress_unit, Quantity::stress, Quantity::force);
-    const PressureColumn* pressure = pressure_in(column);
+    const PressureColumn* pressure = columns_.pressure_in(column);
     if (pressure != nullptr && pressure->to_GPa) {
       multiply_all(stress, *pressure->to_GPa);
-      taken_.push_back(fmt::format("stress in GPa is {:g} times {}, by the log's units",
-                                   *pressure->to_GPa, title(column)));
+      const std::string factor = fmt::format("{:g} times ", *pressure->to_GPa);
+      taken_.push_back(fmt::format("stress in GPa is {}{}, by the log's units",
+                                   factor == "1 times " ? "" : factor, title(column)));
     } else if (!unit) {
-      const bool force = meanings_[column].role == ColumnRole::force;
+      const bool force = columns_.meaning(column).role == ColumnRole::force;
       need(fmt::format("--stress-unit for {} ({})", title(column),
                        force ? "N, kN, ..." : "GPa, MPa, bar, ..."));
       if (force) area_mm2();
@@ -226,8 +141,8 @@ class CurveReader {
 
   void read_strain(std::size_t column) {
     std::vector<double>& strain = file_.curve.strain = sheet_.numbers(column);
-    const ColumnRole role = meanings_[column].role;
-    file_.curve.includes_machine = includes_machine(column);
+    const ColumnRole role = columns_.meaning(column).role;
+    file_.curve.includes_machine = columns_.includes_machine(column);
     if (role == ColumnRole::box_length) {
       strain = relative_to_first(std::move(strain));
       taken_.push_back(
@@ -252,19 +167,21 @@ class CurveReader {
           "strain is {} {}", title(column),
           unit && unit->scale != 1 ? fmt::format("in {}", unit->symbol) : "as a fraction"));
     }
-    if (meanings_[column].second_choice)
+    if (columns_.meaning(column).second_choice)
       taken_.emplace_back(
           "it is used as it stands, though the definitions assume engineering strain");
   }
 
   bool stress_opposes_strain() const {
     const std::vector<double> strain = learn::known_values(file_.curve.strain);
-    return !strain.empty() &&
-           (learn::mean(strain) - strain.front()) * mean_of_present(file_.curve.stress_GPa) < 0;
+    return !strain.empty() && (learn::mean(strain) - strain.front()) *
+                                      learn::mean(learn::known_values(file_.curve.stress_GPa)) <
+                                  0;
   }
 
   void orient_stress(std::size_t column) {
-    if ((!meanings_[column].simulated && sheet_.has_header()) || !stress_opposes_strain()) return;
+    if ((!columns_.meaning(column).simulated && sheet_.has_header()) || !stress_opposes_strain())
+      return;
     multiply_all(file_.curve.stress_GPa, -1);
     taken_.push_back(
         fmt::format("{} falls as the strain grows, so it is a pressure and its sign was turned",
@@ -287,30 +204,11 @@ class CurveReader {
     taken_.push_back(fmt::format("the machine's give of {:g} mm/kN was taken off", compliance));
   }
 
-  std::vector<std::size_t> lateral_columns(std::size_t stress_column,
-                                           std::size_t strain_column) const {
-    std::vector<std::size_t> columns;
-    for (const std::string& name : format_.lateral_columns) columns.push_back(sheet_.require(name));
-    if (columns.empty()) columns = columns_of(ColumnRole::lateral_strain);
-    const char axis = meanings_[stress_column].axis != 0 ? meanings_[stress_column].axis
-                                                         : meanings_[strain_column].axis;
-    for (const ColumnRole role : {ColumnRole::strain, ColumnRole::box_length}) {
-      if (!columns.empty()) break;
-      columns = columns_of(role);
-      // Without a named axis, the pulled length is the one that follows the strain.
-      std::erase_if(columns, [&](std::size_t column) {
-        const bool pulled =
-            axis != 0 ? meanings_[column].axis == axis
-                      : activity(column) > 0.8 * std::abs(mean_of_present(file_.curve.strain));
-        return meanings_[column].axis == 0 || column == strain_column || pulled;
-      });
-    }
-    return columns;
-  }
-
   void read_sides(std::size_t stress_column, std::size_t strain_column) {
     Curve& curve = file_.curve;
-    const std::vector<std::size_t> columns = lateral_columns(stress_column, strain_column);
+    std::vector<std::size_t> columns;
+    for (const std::string& name : format_.lateral_columns) columns.push_back(sheet_.require(name));
+    if (columns.empty()) columns = columns_.lateral(stress_column, strain_column, curve.strain);
     std::vector<std::string> titles;
     for (const std::size_t column : columns) {
       std::vector<double> side = sheet_.numbers(column);
@@ -323,10 +221,17 @@ class CurveReader {
       } else if (axial_unit && axial_unit->quantity == Quantity::ratio) {
         multiply_all(side, axial_unit->scale);
       }
+      if (!format_.lateral_columns.empty() &&
+          span_of_known(side) > 2 * span_of_known(curve.strain)) {
+        refuse(
+            "{}: --lateral {} changes far more than the strain; give the sides' strains or "
+            "lengths, not their stresses",
+            sheet_.name(), title(column));
+      }
       const bool unchanged = span_of_known(side) == 0;
       // In a laboratory, that is a channel with no sensor.
-      if (unchanged && !meanings_[column].simulated && !meanings_[stress_column].simulated &&
-          columns.size() == 1)
+      if (unchanged && !columns_.meaning(column).simulated &&
+          !columns_.meaning(stress_column).simulated && columns.size() == 1)
         return;
       curve.sides_held |= unchanged;
       curve.lateral_strain.resize(side.size());
@@ -336,32 +241,36 @@ class CurveReader {
     }
     if (!titles.empty())
       taken_.push_back(fmt::format("lateral strain is from {}", join(titles, " and ")));
-    const PressureColumn* pressure = pressure_in(stress_column);
+    const PressureColumn* pressure = columns_.pressure_in(stress_column);
     curve.sides_held |=
-        sides_carry_stress(stress_column) || (pressure != nullptr && pressure->sides_held);
-  }
-
-  bool sides_carry_stress(std::size_t pulled) const {
-    const std::vector<std::size_t> columns = columns_of(ColumnRole::stress);
-    return meanings_[pulled].axis != 0 &&
-           std::any_of(columns.begin(), columns.end(), [&](std::size_t column) {
-             const bool same_kind =
-                 sheet_.heading(column).text.front() == sheet_.heading(pulled).text.front();
-             const bool side =
-                 meanings_[column].axis != 0 && meanings_[column].axis != meanings_[pulled].axis;
-             return side && same_kind && activity(column) > 0.2 * activity(pulled);
-           });
+        columns_.sides_carry_stress(stress_column) || (pressure != nullptr && pressure->sides_held);
   }
 
   const Sheet& sheet_;
   const CurveFormat& format_;
-  PressureColumns pressures_;
+  ColumnChoice columns_;
   SpecimenSize stated_;
-  std::vector<ColumnMeaning> meanings_;
   std::vector<std::string> needs_;
   std::vector<std::string> taken_;
   CurveFile file_;
 };
+
+bool holds_atoms(std::string_view text) {
+  const std::string_view start = text.substr(0, 2000);
+  return start.starts_with("ITEM: ") || start.find(" xlo xhi") != std::string_view::npos ||
+         start.find("Lattice=\"") != std::string_view::npos;
+}
+
+std::vector<CurveFile> read_log_curves(std::string_view text, const std::string& name,
+                                       std::optional<std::size_t> number,
+                                       const CurveFormat& format) {
+  std::vector<CurveFile> files;
+  for (LammpsPull& pull : read_lammps_pulls(text, name, number)) {
+    files.push_back(CurveReader(pull.sheet, format, std::move(pull.pressures)).read());
+    if (!pull.note.empty()) files.back().notes.push_back(pull.note);
+  }
+  return files;
+}
 
 }  // namespace
 
@@ -369,18 +278,28 @@ CurveFile read_curve(const Sheet& sheet, const CurveFormat& format) {
   return CurveReader(sheet, format, {}).read();
 }
 
-CurveFile read_curve(const Path& path, const CurveFormat& format) {
+std::vector<CurveFile> read_curves(const Path& path, const CurveFormat& format) {
+  const std::string name = path.string();
   std::error_code ignored;
-  if (!std::filesystem::exists(path, ignored)) return read_curve(Sheet::read(path), format);
-  std::string bytes = read_file(path);
-  if (is_lammps_log(bytes)) {
-    LammpsPull pull = read_lammps_pull(bytes, path.string());
-    CurveFile file = CurveReader(pull.sheet, format, std::move(pull.pressures)).read();
-    file.notes.insert(file.notes.end(), pull.notes.begin(), pull.notes.end());
-    return file;
+  if (!std::filesystem::exists(path, ignored)) {
+    const std::size_t mark = name.rfind('#');
+    const std::string file = name.substr(0, mark);
+    const auto number = file == name || lowercase(file).ends_with(".xlsx")
+                            ? std::nullopt
+                            : parse_integer(name.substr(mark + 1));
+    if (number) return read_log_curves(read_file(file), file, *number, format);
+    return {read_curve(Sheet::read(path), format)};
   }
-  const Sheet sheet = Sheet::parse(std::exchange(bytes, {}), path.string());
-  return read_curve(sheet, format);
+  std::string bytes = read_file(path);
+  if (is_lammps_log(bytes)) return read_log_curves(bytes, name, {}, format);
+  if (holds_atoms(bytes)) {
+    refuse(
+        "{}: holds atoms, which `structure` measures; give `curve` the run's log, or a table of "
+        "its strain and stress",
+        name);
+  }
+  const Sheet sheet = Sheet::parse(std::exchange(bytes, {}), name);
+  return {read_curve(sheet, format)};
 }
 
 void check_units(const CurveFile& file, const CurveResult& result) {

@@ -32,8 +32,8 @@ struct CurveFile {
 
 CurveFile read_curve(const Sheet& sheet, const CurveFormat& format = {});
 
-/// Any table, or a LAMMPS log.
-CurveFile read_curve(const Path& path, const CurveFormat& format = {});
+/// Any table, or each sample's pull in a LAMMPS log. "log#2" picks a log's second pull.
+std::vector<CurveFile> read_curves(const Path& path, const CurveFormat& format = {});
 
 /// Refuses a result whose size shows that a unit is wrong.
 void check_units(const CurveFile& file, const CurveResult& result);

@@ -1,8 +1,7 @@
 #include "glassforge/analysis/curve/lammps_log.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <span>
+#include <functional>
 
 #include "glassforge/core/text.hpp"
 
@@ -14,78 +13,16 @@ struct ThermoLine {
   std::size_t number;
 };
 
-/// What the commands that a log echoes do to the box.
-class BoxCommands {
- public:
-  void take(std::span<const std::string_view> words) {
-    const std::string_view command = words[0];
-    if (command == "clear") *this = {};
-    if (command == "unfix" && words.size() == 2) fixes_.erase(words[1]);
-    // A restart file brings boundaries that the log does not show.
-    if (command == "read_restart") open_axes_ = "xyz";
-    if (command == "dimension" && words.back() == "2") flat_ = true;
-    const auto boundary = std::find(words.begin(), words.end(), "boundary");
-    if ((command == "boundary" || command == "change_box") && words.end() - boundary > 3) {
-      open_axes_.clear();
-      for (int axis = 0; axis < 3; ++axis) {
-        if (boundary[axis + 1] != "p") open_axes_ += "xyz"[axis];
-      }
-    }
-    if (command == "fix" && words.size() > 3) fixes_[words[1]] = {words[3], axes_named(words)};
-  }
-
-  bool deforms() const { return axes_under({"deform"}).has_value(); }
-  bool only_shears() const { return axes_under({"deform"}) == ""; }
-
-  /// Those that are periodic and under no barostat, if the log tells.
-  std::string held_axes() const {
-    const auto barostat = axes_under({"npt", "nph", "press/", "deform/pressure"});
-    if (!deforms() || (!barostat && !axes_under({"nvt", "nve"}))) return "";
-    const std::string free = barostat.value_or("") + open_axes_ + (flat_ ? "z" : "");
-    std::string held = "xyz";
-    std::erase_if(held, [&](char axis) { return free.find(axis) != std::string::npos; });
-    return held;
-  }
-
- private:
-  struct Fix {
-    std::string_view style;
-    std::string axes;
-  };
-
-  static std::string axes_named(std::span<const std::string_view> words) {
-    std::string axes;
-    for (std::size_t at = 4; at < words.size(); ++at) {
-      const std::string_view word = words[at];
-      if (word == "iso" || word == "aniso" || word == "tri") axes += "xyz";
-      if ((word == "x" || word == "y" || word == "z") && words[at - 1] != "remap") axes += word;
-    }
-    return axes;
-  }
-
-  /// Nothing if no fix has one of these styles.
-  std::optional<std::string> axes_under(std::initializer_list<std::string_view> styles) const {
-    std::optional<std::string> axes;
-    for (const auto& [id, fix] : fixes_) {
-      for (const std::string_view style : styles) {
-        if (fix.style.find(style) != std::string_view::npos) axes = axes.value_or("") + fix.axes;
-      }
-    }
-    return axes;
-  }
-
-  std::map<std::string_view, Fix> fixes_;
-  std::string open_axes_;
-  bool flat_ = false;
-};
-
-/// Consecutive runs with the same columns. The first line is the header.
+/// Consecutive runs with the same columns, sample and deformation. The first line is the header.
 struct ThermoRuns {
   std::vector<std::string_view> columns;
-  bool deforming = false;
+  std::size_t sample = 0;
+  std::optional<std::string> deformed_axes;
+  PressureColumns pressures;
   std::vector<ThermoLine> lines;
-  bool only_shears = false;
-  std::string held_axes;
+  std::size_t count = 0;
+
+  bool only_shears() const { return deformed_axes == ""; }
 
   bool follows_the_box() const {
     return std::any_of(columns.begin(), columns.end(), [](std::string_view column) {
@@ -95,45 +32,6 @@ struct ThermoRuns {
     });
   }
 };
-
-struct ScaledPressure {
-  char axis = 0;
-  double factor = 1;
-};
-
-// Only products such as -pxx/10000 and (-1.0e-4*pzz).
-std::optional<ScaledPressure> parse_scaled_pressure(std::string formula) {
-  if (formula.find("/(") != std::string::npos) return {};
-  std::erase_if(formula, [](char c) {
-    return std::string_view("\"'() \t").find(c) != std::string_view::npos;
-  });
-  ScaledPressure scaled;
-  for (std::size_t at = 0; at < formula.size();) {
-    const std::size_t end = std::min(formula.find_first_of("*/", at), formula.size());
-    const bool divides = at > 0 && formula[at - 1] == '/';
-    std::string_view term = std::string_view(formula).substr(at, end - at);
-    if (term.starts_with('-')) {
-      scaled.factor = -scaled.factor;
-      term.remove_prefix(1);
-    }
-    if ((term == "pxx" || term == "pyy" || term == "pzz") && scaled.axis == 0 && !divides) {
-      scaled.axis = term[1];
-    } else if (const auto number = parse_number(term); number && *number != 0) {
-      scaled.factor *= divides ? 1 / *number : *number;
-    } else {
-      return {};
-    }
-    at = end + 1;
-  }
-  if (scaled.axis == 0) return {};
-  return scaled;
-}
-
-// Any other multiple is the user's own correction, as for the vacuum around a wire.
-bool is_change_of_unit(double to_GPa) {
-  const double decades = std::log10(std::abs(to_GPa));
-  return std::abs(decades - 3 * std::round(decades / 3)) < 0.01 || std::abs(decades + 4) < 0.01;
-}
 
 class LogScanner {
  public:
@@ -146,38 +44,20 @@ class LogScanner {
     }
   }
 
-  const ThermoRuns& pull() const {
+  /// The runs under `fix deform`. If the log shows none, as when it steps the box by `change_box`
+  /// or echoes no commands, the last table that follows the box.
+  std::vector<ThermoRuns> pulls() && {
     if (runs_.empty())
       refuse("{}: has no thermo table; use thermo_style custom with step, the strain and pxx",
              name_);
-    const auto rank = [](const ThermoRuns& runs) {
-      return std::pair(runs.deforming, runs.deforming ? runs.lines.size() : runs.follows_the_box());
-    };
-    // The last of the likeliest.
-    return *std::max_element(runs_.rbegin(), runs_.rend(),
-                             [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
-  }
-
-  std::size_t pulls() const {
-    return std::count_if(runs_.begin(), runs_.end(),
-                         [](const ThermoRuns& runs) { return runs.deforming; });
-  }
-
-  PressureColumns pressures() const {
-    static const std::map<std::string, std::string, std::less<>> kPressureUnits = {
-        {"metal", "bar"}, {"real", "atm"}, {"si", "Pa"}, {"electron", "Pa"}};
-    const auto unit = kPressureUnits.find(unit_style_);
-    PressureColumns columns;
-    const std::string& held = pull().held_axes;
-    for (const auto& [title, scaled] : scaled_) {
-      PressureColumn& column = columns[title] = {.axis = scaled.axis};
-      if (unit == kPressureUnits.end()) continue;
-      const double to_GPa = -unit_named(unit->second).scale / scaled.factor;
-      if (std::abs(scaled.factor) != 1 && !is_change_of_unit(to_GPa)) continue;
-      column.to_GPa = to_GPa;
-      column.sides_held = held.find_first_not_of(scaled.axis) != std::string::npos;
+    const auto deforms = [](const ThermoRuns& runs) { return runs.deformed_axes.has_value(); };
+    if (std::any_of(runs_.begin(), runs_.end(), deforms)) {
+      std::erase_if(runs_, std::not_fn(deforms));
+      return std::move(runs_);
     }
-    return columns;
+    const auto last =
+        std::find_if(runs_.rbegin(), runs_.rend(), std::mem_fn(&ThermoRuns::follows_the_box));
+    return {last == runs_.rend() ? runs_.back() : *last};
   }
 
  private:
@@ -191,8 +71,10 @@ class LogScanner {
       header_is_next_ = true;
     } else if (line.starts_with("Loop time") || line.starts_with("ERROR")) {
       in_table_ = false;
+    } else if (line.starts_with("Minimization stats") && !runs_.empty()) {
+      keep_relaxed_row();
     } else if (!in_table_) {
-      note_command(line);
+      script_.take(words_);
     } else if (numeric && !ended) {
       refuse(
           "{}:{}: the log stops in the middle of this row; remove it, or wait for the run to write "
@@ -201,7 +83,7 @@ class LogScanner {
     } else if (numeric && words_.size() == runs_.back().columns.size()) {
       runs_.back().lines.push_back({line, line_});
     } else if (numeric && words_.size() > 1 &&
-               std::all_of(words_.begin(), words_.end(), parse_number) && !prints_) {
+               std::all_of(words_.begin(), words_.end(), parse_number) && !script_.prints()) {
       refuse("{}:{}: has {} values where the thermo table has {} columns", name_, line_,
              words_.size(), runs_.back().columns.size());
     }
@@ -213,28 +95,20 @@ class LogScanner {
       refuse("{}:{}: thermo output in the multi or yaml style is not read; use thermo_style custom",
              name_, line_);
     in_table_ = true;
-    const bool deforming = box_.deforms();
-    if (new_sample_ || runs_.back().columns != words_ || runs_.back().deforming != deforming) {
-      runs_.push_back({words_, deforming, {{line, line_}}, box_.only_shears(), box_.held_axes()});
+    const std::optional<std::string> axes = script_.deformed_axes();
+    if (runs_.empty() || runs_.back().columns != words_ ||
+        runs_.back().sample != script_.sample() || runs_.back().deformed_axes != axes) {
+      runs_.push_back({words_, script_.sample(), axes, script_.pressures(), {{line, line_}}});
     }
-    new_sample_ = false;
+    ++runs_.back().count;
+    lines_before_run_ = runs_.back().lines.size();
   }
 
-  void note_command(std::string_view line) {
-    const std::string_view command = words_[0];
-    if (command == "units" && words_.size() == 2) unit_style_ = words_[1];
-    if (line.starts_with("Unit style")) unit_style_ = words_.back();
-    if (command == "clear") new_sample_ = true;
-    box_.take(words_);
-    if (words_.size() < 4) return;
-    if (command == "fix" && words_[3] == "print") prints_ = true;
-    if (command == "variable" && words_[2] == "equal") {
-      const std::string title = "v_" + lowercase(words_[1]);
-      scaled_.erase(title);
-      const auto scaled =
-          parse_scaled_pressure({words_[3].data(), words_.back().data() + words_.back().size()});
-      if (scaled) scaled_[title] = *scaled;
-    }
+  // In a quasi-static pull, the rows on the way to each minimum are no points of the curve.
+  void keep_relaxed_row() {
+    std::vector<ThermoLine>& lines = runs_.back().lines;
+    if (lines.size() > lines_before_run_)
+      lines.erase(lines.begin() + lines_before_run_, lines.end() - 1);
   }
 
   const std::string& name_;
@@ -242,14 +116,35 @@ class LogScanner {
   std::vector<std::string_view> words_;
   bool header_is_next_ = false;
   bool in_table_ = false;
-  /// `fix print` may put rows of its own between the thermo rows.
-  bool prints_ = false;
-  std::string_view unit_style_;
-  BoxCommands box_;
-  bool new_sample_ = true;
-  std::map<std::string, ScaledPressure> scaled_ = {{"pxx", {'x'}}, {"pyy", {'y'}}, {"pzz", {'z'}}};
+  LammpsScript script_;
   std::vector<ThermoRuns> runs_;
+  std::size_t lines_before_run_ = 0;
 };
+
+// For each sample, the place of its longest pull, or of equals the last. Shear counts only in a log
+// that has nothing else.
+std::vector<std::size_t> longest_pulls(const std::vector<ThermoRuns>& pulls) {
+  std::vector<std::size_t> longest;
+  for (std::size_t at = 0; at < pulls.size(); ++at) {
+    if (pulls[at].only_shears()) continue;
+    if (longest.empty() || pulls[longest.back()].sample != pulls[at].sample) longest.push_back(at);
+    if (pulls[at].lines.size() >= pulls[longest.back()].lines.size()) longest.back() = at;
+  }
+  if (longest.empty()) longest.push_back(0);
+  return longest;
+}
+
+Sheet thermo_sheet(const ThermoRuns& runs, std::string name) {
+  Grid grid;
+  grid.separator = Grid::kBlanks;
+  std::vector<std::string_view> words;
+  for (const ThermoLine& line : runs.lines) {
+    split_words(line.text, words);
+    for (const std::string_view word : words) grid.add_cell(word);
+    grid.end_row(line.number);
+  }
+  return {std::move(grid), std::move(name)};
+}
 
 }  // namespace
 
@@ -261,29 +156,37 @@ bool is_lammps_log(std::string_view text) {
          start.find("\nthermo_style") != std::string_view::npos || start.starts_with("units ");
 }
 
-LammpsPull read_lammps_pull(std::string_view text, const std::string& name) {
-  const LogScanner scanner(text, name);
-  const ThermoRuns& pull = scanner.pull();
-  if (pull.only_shears) {
-    refuse("{}:{}: this run shears the box, and only tension and compression are measured", name,
-           pull.lines.front().number);
+std::vector<LammpsPull> read_lammps_pulls(std::string_view text, const std::string& name,
+                                          std::optional<std::size_t> number) {
+  const std::vector<ThermoRuns> pulls = LogScanner(text, name).pulls();
+  if (number && (*number < 1 || *number > pulls.size()))
+    refuse("{}: its pulls go by the numbers 1 to {}", name, pulls.size());
+  const std::vector<std::size_t> chosen = number ? std::vector{*number - 1} : longest_pulls(pulls);
+  std::vector<LammpsPull> measured;
+  for (const std::size_t at : chosen) {
+    const ThermoRuns& pull = pulls[at];
+    if (pull.only_shears()) {
+      refuse("{}:{}: this run shears the box, and only tension and compression are measured", name,
+             pull.lines.front().number);
+    }
+    const std::string own_name = pulls.size() > 1 ? fmt::format("{}#{}", name, at + 1) : name;
+    measured.push_back({thermo_sheet(pull, own_name), pull.pressures});
+    std::string& note = measured.back().note;
+    const std::string lines =
+        fmt::format("lines {} to {}", pull.lines.front().number, pull.lines.back().number);
+    if (pulls.size() > 1)
+      note = fmt::format("{}: pull {} of {}, in {}", own_name, at + 1, pulls.size(), lines);
+    if (!number && chosen.size() < pulls.size())
+      note += fmt::format(
+          "; only each sample's longest is measured, unless you name one, as in {}#1", name);
+    if (!pull.deformed_axes && pull.count > 1) {
+      note = fmt::format(
+          "{}: shows no `fix deform`, so all {} runs in {} were taken as the pull; remove any that "
+          "only equilibrate",
+          name, pull.count, lines);
+    }
   }
-  std::vector<std::string> notes;
-  if (scanner.pulls() > 1) {
-    notes.push_back(
-        fmt::format("{}: of its {} separate pulls, only the one in lines {} to {} was measured; "
-                    "LAMMPS's `log` command gives each its own file",
-                    name, scanner.pulls(), pull.lines.front().number, pull.lines.back().number));
-  }
-  Grid grid;
-  grid.separator = Grid::kBlanks;
-  std::vector<std::string_view> words;
-  for (const ThermoLine& line : pull.lines) {
-    split_words(line.text, words);
-    for (const std::string_view word : words) grid.add_cell(word);
-    grid.end_row(line.number);
-  }
-  return {Sheet(std::move(grid), name), scanner.pressures(), std::move(notes)};
+  return measured;
 }
 
 }  // namespace glassforge::analysis

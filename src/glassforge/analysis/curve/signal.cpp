@@ -61,6 +61,17 @@ std::size_t CurvePoints::row_reaching(double least_x, std::size_t first) const {
          x.begin();
 }
 
+double span_of_known(const std::vector<double>& values) {
+  return learn::quantile(learn::known_values(values), 1) -
+         learn::quantile(learn::known_values(values), 0);
+}
+
+std::vector<double> relative_to_first(std::vector<double> lengths) {
+  const double first = lengths.front();
+  for (double& length : lengths) length = length / first - 1;
+  return lengths;
+}
+
 std::vector<double> block_means(std::span<const double> values, std::size_t most) {
   if (values.size() <= most) return {values.begin(), values.end()};
   std::vector<double> means(values.size() / ((values.size() + most - 1) / most));

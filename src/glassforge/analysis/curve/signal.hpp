@@ -19,6 +19,11 @@ struct CurvePoints {
   std::size_t row_reaching(double least_x, std::size_t first = 0) const;
 };
 
+/// The highest less the lowest of those that are not missing.
+double span_of_known(const std::vector<double>& values);
+/// Lengths as engineering strain.
+std::vector<double> relative_to_first(std::vector<double> lengths);
+
 std::vector<double> block_means(std::span<const double> values, std::size_t most);
 /// The window narrows towards the ends, so that a straight line stays as it is.
 std::vector<double> moving_mean(std::span<const double> values, std::size_t half_width);

@@ -9,6 +9,7 @@
 #include "glassforge/analysis/structure/frame_matching.hpp"
 #include "glassforge/analysis/structure/neighbourhoods.hpp"
 #include "glassforge/core/table.hpp"
+#include "glassforge/learn/statistics.hpp"
 
 namespace glassforge::analysis {
 namespace {
@@ -78,11 +79,11 @@ AtomicStrain atomic_strain(const atoms::Frame& reference, const atoms::Frame& cu
     }
   });
 
-  result.mean_shear_strain = mean_of_present(result.shear_strain);
-  result.mean_d2min_A2 = mean_of_present(result.d2min_A2);
-  std::vector<double> squares = result.shear_strain;
-  for (double& value : squares) value = std::pow(value - result.mean_shear_strain, 2);
-  result.localisation = std::sqrt(mean_of_present(squares));
+  std::vector<double> shears = learn::known_values(result.shear_strain);
+  result.mean_shear_strain = learn::mean(shears);
+  result.mean_d2min_A2 = learn::mean(learn::known_values(result.d2min_A2));
+  for (double& value : shears) value = std::pow(value - result.mean_shear_strain, 2);
+  result.localisation = std::sqrt(learn::mean(shears));
   return result;
 }
 

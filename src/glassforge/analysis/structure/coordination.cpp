@@ -5,6 +5,7 @@
 #include "glassforge/analysis/structure/neighbourhoods.hpp"
 #include "glassforge/analysis/structure/rdf.hpp"
 #include "glassforge/core/table.hpp"
+#include "glassforge/learn/statistics.hpp"
 
 namespace glassforge::analysis {
 
@@ -30,7 +31,7 @@ Coordination coordination(const atoms::Frame& frame, double cutoff_A, const Cont
     for (std::size_t at = 0; at < bonds.size(); ++at) bonds[at] += counts[at];
   });
 
-  result.mean = mean_of_present(result.per_atom);
+  result.mean = learn::mean(result.per_atom);
   result.by_types.assign(types, std::vector<double>(types, kMissing));
   result.warren_cowley = result.by_types;
   const std::vector<std::size_t> atoms = frame.type_counts();

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "glassforge/analysis/structure/neighbourhoods.hpp"
+#include "glassforge/learn/statistics.hpp"
 
 namespace glassforge::analysis {
 namespace {
@@ -148,7 +149,7 @@ Crystallinity crystallinity(const atoms::Frame& frame, const Context& context) {
   for (std::size_t atom = 0; atom < frame.size(); ++atom) {
     result.crystalline[atom] = most_are_solid_like(orders[atom], solid_like, atom);
   }
-  result.fraction = mean_of_present(result.crystalline);
+  result.fraction = learn::mean(result.crystalline);
   return result;
 }
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <numbers>
 #include <numeric>
 
 #include "glassforge/core/error.hpp"
-#include "glassforge/core/table.hpp"
 
 namespace glassforge::analysis {
 namespace {
@@ -88,17 +88,6 @@ std::span<const std::uint32_t> NearestFirst::operator()(std::span<const double> 
     }
   }
   return order_;
-}
-
-double mean_of_present(std::span<const double> values) {
-  double sum = 0;
-  std::size_t count = 0;
-  for (const double value : values) {
-    if (std::isnan(value)) continue;
-    sum += value;
-    ++count;
-  }
-  return count > 0 ? sum / count : kMissing;
 }
 
 }  // namespace glassforge::analysis

@@ -35,7 +35,4 @@ class NearestFirst {
   std::vector<std::uint32_t> order_;
 };
 
-/// The mean of the values that are not missing; missing if there are none.
-double mean_of_present(std::span<const double> values);
-
 }  // namespace glassforge::analysis

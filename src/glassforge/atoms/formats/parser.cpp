@@ -63,8 +63,10 @@ FrameParser::FrameParser(const Path& path, const ReadOptions& options)
     : lines_(path), need_elements_(options.need_elements), types_(options.types) {}
 
 FrameFormat FrameParser::tell_format() {
-  if (line_.find('\r') != std::string_view::npos) {
-    refuse("the lines end in carriage returns alone; save the file with Unix or Windows endings");
+  if (line_.starts_with("LAMMPS (")) {
+    refuse(
+        "this is a LAMMPS log, which holds no atoms; give a data or dump file, or measure the log "
+        "with `curve`");
   }
   if (line_.starts_with("Number of particles")) {
     refuse("CFG files are not read; write the atoms with `dump custom` or `dump atom`");
@@ -104,6 +106,9 @@ bool FrameParser::next_line() {
   const auto line = ended_ || !lines_.line_was_ended() ? std::nullopt : lines_.next();
   ended_ = !line;
   line_ = line.value_or("");
+  if (lines_.line_number() == 1 && line_.find('\r') != std::string_view::npos) {
+    refuse("the lines end in carriage returns alone; save the file with Unix or Windows endings");
+  }
   const std::size_t mark = line_.find('#');
   comment_ = mark == std::string_view::npos ? "" : line_.substr(mark + 1);
   split_words(line_.substr(0, mark), words_);

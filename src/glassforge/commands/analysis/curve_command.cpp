@@ -8,6 +8,8 @@
 namespace glassforge::commands {
 namespace {
 
+constexpr std::size_t kMostCurvesTogether = 12;
+
 analysis::StrainRange strain_range_of(const Arguments& arguments, std::string_view name) {
   const auto ends = split(arguments.text(name), ':');
   const auto from = parse_number(ends.front());
@@ -50,30 +52,52 @@ analysis::CurveOptions curve_options_of(const Arguments& arguments) {
   return options;
 }
 
+struct MeasuredCurve {
+  std::string name;
+  std::vector<std::string> reading_notes;
+  analysis::CurveResult result;
+};
+
+std::vector<MeasuredCurve> measure_curves(const Value& value, const analysis::CurveFormat& format,
+                                          const analysis::CurveOptions& options) {
+  const std::vector<analysis::CurveFile> files =
+      value.table ? std::vector{analysis::read_curve(read_sheet(value), format)}
+                  : analysis::read_curves(value.text, format);
+  std::vector<MeasuredCurve> curves;
+  for (const analysis::CurveFile& file : files) {
+    analysis::CurveResult result = analysis::analyse_curve(file.curve, options);
+    analysis::check_units(file, result);
+    // A loop's last pull may only just have begun, and must not cost the others.
+    if (result.drawing.strain.empty() && files.size() == 1)
+      refuse("{}: {}", file.curve.name, result.notes.front());
+    curves.push_back({file.curve.name, file.notes, std::move(result)});
+  }
+  return curves;
+}
+
 Result run_curve(const Arguments& arguments, const Context& context) {
   const analysis::CurveFormat format = curve_format_of(arguments);
   const analysis::CurveOptions options = curve_options_of(arguments);
   const std::vector<Value>& files = arguments.values("files");
-  std::vector<analysis::CurveResult> curves(files.size());
-  std::vector<std::vector<std::string>> reading_notes(files.size());
+  std::vector<std::vector<MeasuredCurve>> of_file(files.size());
   std::atomic<std::size_t> done = 0;
   parallel_for(files.size(), context.threads, [&](std::size_t index) {
-    const Value& value = files[index];
-    const analysis::CurveFile file = value.table ? analysis::read_curve(read_sheet(value), format)
-                                                 : analysis::read_curve(Path(value.text), format);
-    curves[index] = analysis::analyse_curve(file.curve, options);
-    analysis::check_units(file, curves[index]);
-    if (curves[index].drawing.strain.empty())
-      refuse("{}: {}", value.text, curves[index].notes.front());
-    reading_notes[index] = file.notes;
+    of_file[index] = measure_curves(files[index], format, options);
     context.monitor->progress("curves", static_cast<double>(++done) / files.size());
   });
   Result result;
-  for (std::size_t index = 0; index < files.size(); ++index) {
-    result.notes.insert(result.notes.end(), reading_notes[index].begin(),
-                        reading_notes[index].end());
-    add_curve(result, files[index].text, curves[index], arguments.wants_report());
+  report::Chart together{.title = "All curves", .x_title = "Strain", .y_title = "Stress (GPa)"};
+  for (const std::vector<MeasuredCurve>& curves : of_file) {
+    for (const auto& [name, notes, curve] : curves) {
+      result.notes.insert(result.notes.end(), notes.begin(), notes.end());
+      add_curve(result, name, curve, arguments.wants_report());
+      if (!arguments.wants_report()) continue;
+      together.series.push_back(result.charts.back().series.front());
+      together.series.back().name = name;
+    }
   }
+  if (together.series.size() > 1 && together.series.size() <= kMostCurvesTogether)
+    result.charts.insert(result.charts.begin(), std::move(together));
   return result;
 }
 

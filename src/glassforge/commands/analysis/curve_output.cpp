@@ -14,7 +14,9 @@ std::vector<Cell> curve_cells(std::string_view file, const analysis::CurveResult
     const analysis::Measured& measured = curve.*member;
     const double margin = learn::kNormalQuantile95 * measured.error;
     cells.emplace_back(std::string(column), measured.value);
-    cells.emplace_back(fmt::format("{}_low", column), measured.value - margin);
+    const bool is_magnitude = column != "poisson_ratio" && measured.value >= 0;
+    const double low = measured.value - margin;
+    cells.emplace_back(fmt::format("{}_low", column), is_magnitude && low < 0 ? 0.0 : low);
     cells.emplace_back(fmt::format("{}_high", column), measured.value + margin);
   }
   cells.emplace_back("fit_from", curve.fit_window.from);
@@ -46,12 +48,12 @@ report::Chart curve_chart(std::string_view file, const analysis::CurveResult& cu
   const double offset = zero + curve.options.offset;
   add(fmt::format("{:g}% offset", 100 * curve.options.offset), Style::guide,
       {offset, offset + top / drawing.slope_GPa}, {0, top});
-  const double flow = curve.flow_stress_GPa.value;
-  add("flow stress", Style::guide,
-      {zero + curve.options.flow_window.from, zero + curve.options.flow_window.to}, {flow, flow});
   add("yield", Style::points, {drawing.yield_strain}, {curve.yield_strength_GPa.value});
   add("ultimate", Style::points, {drawing.uts_strain}, {curve.uts_GPa.value});
   add("fracture", Style::points, {drawing.fracture_strain}, {curve.fracture_strength_GPa.value});
+  const double flow = curve.flow_stress_GPa.value;
+  add("flow stress", Style::guide,
+      {zero + curve.options.flow_window.from, zero + curve.options.flow_window.to}, {flow, flow});
   return chart;
 }
 

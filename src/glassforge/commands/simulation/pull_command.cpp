@@ -4,6 +4,7 @@
 #include "glassforge/analysis/structure/coordination.hpp"
 #include "glassforge/analysis/structure/crystallinity.hpp"
 #include "glassforge/commands/analysis/curve_output.hpp"
+#include "glassforge/commands/analysis/strain_slice.hpp"
 #include "glassforge/commands/simulation/simulation_input.hpp"
 #include "glassforge/commands/structure_input.hpp"
 #include "glassforge/lab/pull.hpp"
@@ -32,40 +33,13 @@ lab::PullSettings read_pull(const Arguments& arguments, const Context& context) 
   return settings;
 }
 
-/// A slab through the middle, seen along the thinner side.
 report::Chart shear_strain_slice(const lab::Pull& run, std::size_t axis, const Context& context) {
-  constexpr double kMostDrawnAtoms = 20'000;
-  constexpr double kThickestSlab_A = 8;
   constexpr double kUsualFirstShell_A = 3.8;
   const atoms::Frame unloaded = run.unloaded_frame();
   const double cutoff_A =
       analysis::first_shell_cutoff(unloaded, context).value_or(kUsualFirstShell_A);
-  const auto strain = analysis::atomic_strain(unloaded, run.state().frame, cutoff_A, context);
-
-  const atoms::Frame frame = run.frame();
-  const atoms::Vec3& lengths = frame.box.lengths;
-  std::size_t across = (axis + 1) % 3;
-  std::size_t depth = (axis + 2) % 3;
-  if (lengths[across] < lengths[depth]) std::swap(across, depth);
-  const double thickness_A =
-      std::min({kThickestSlab_A, lengths[depth], lengths[depth] * kMostDrawnAtoms / frame.size()});
-  report::Series slab{.name = "Atoms"};
-  for (std::size_t i = 0; i < frame.size(); ++i) {
-    const atoms::Vec3 place = frame.positions[i] - frame.box.origin;
-    if (std::abs(place[depth] - lengths[depth] / 2) > thickness_A / 2) continue;
-    slab.x.push_back(place[axis]);
-    slab.y.push_back(place[across]);
-    slab.value.push_back(strain.shear_strain[i]);
-  }
-  return {.title = "Local shear strain at the end",
-          .caption = fmt::format("A slice {:.1f} Å thick. Von Mises strain of each atom's "
-                                 "neighbours within {:.2f} Å, from the unloaded sample.",
-                                 thickness_A, cutoff_A),
-          .x_title = fmt::format("{} (Å)", "xyz"[axis]),
-          .y_title = fmt::format("{} (Å)", "xyz"[across]),
-          .value_title = "Shear strain",
-          .equal_axes = true,
-          .series = {std::move(slab)}};
+  return strain_slice(
+      run.frame(), analysis::atomic_strain(unloaded, run.state().frame, cutoff_A, context), axis);
 }
 
 /// A default must not silently warm or cool the sample.

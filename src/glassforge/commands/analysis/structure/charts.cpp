@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "glassforge/commands/analysis/strain_slice.hpp"
 #include "glassforge/commands/analysis/structure/results.hpp"
 
 namespace glassforge::commands {
@@ -81,16 +82,28 @@ void add_motion_charts(const StructureSurvey& survey, const analysis::SelfMotion
   charts.push_back(std::move(scattering));
 }
 
-report::Chart order_by_frame_chart(const Table& table) {
+void add_frame_charts(const StructureSurvey& survey, std::vector<report::Chart>& charts) {
+  const Table& table = survey.frame_rows;
+  const Column* pulled = survey.pulled_strain();
+  const Column& x = pulled != nullptr ? *pulled : table.at("frame");
+  const std::string x_title =
+      pulled != nullptr ? fmt::format("Strain along {}", x.name.back()) : "Frame";
   const auto line = [&](const char* name, const char* column) {
-    return structure_line(name, table.at("frame").numbers, table.at(column).numbers);
+    return structure_line(name, x.numbers, table.at(column).numbers);
   };
-  return {.title = "Local order, frame by frame",
-          .x_title = "Frame",
-          .y_title = "Fraction (0 to 1)",
-          .series = {line("Five-fold symmetry", "five_fold_symmetry"),
-                     line("Icosahedral", "icosahedral_fraction"),
-                     line("Crystalline", "crystalline_fraction")}};
+  if (survey.last.strain) {
+    charts.push_back({.title = "Local shear strain, frame by frame",
+                      .x_title = x_title,
+                      .y_title = "Von Mises strain of the atoms",
+                      .series = {line("Mean", "shear_strain"),
+                                 line("Standard deviation (localisation)", "localisation")}});
+  }
+  charts.push_back({.title = "Local order, frame by frame",
+                    .x_title = x_title,
+                    .y_title = "Fraction (0 to 1)",
+                    .series = {line("Five-fold symmetry", "five_fold_symmetry"),
+                               line("Icosahedral", "icosahedral_fraction"),
+                               line("Crystalline", "crystalline_fraction")}});
 }
 
 }  // namespace
@@ -98,9 +111,11 @@ report::Chart order_by_frame_chart(const Table& table) {
 std::vector<report::Chart> structure_charts(const StructureSurvey& survey,
                                             const std::vector<Table>& tables) {
   std::vector<report::Chart> charts;
+  if (const auto& strain = survey.last.strain)
+    charts.push_back(strain_slice(*survey.last.frame, *strain, survey.main_axis()));
+  if (survey.frames > 1) add_frame_charts(survey, charts);
   for (const Table& table : tables) {
     if (table.name == "voronoi") charts.push_back(voronoi_chart(survey, table));
-    if (table.name == "frames") charts.push_back(order_by_frame_chart(table));
     if (table.name == "rdf") {
       charts.push_back(distribution_chart({.title = "Radial distribution functions",
                                            .x_title = "Distance (Å)",

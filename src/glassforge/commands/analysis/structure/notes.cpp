@@ -97,7 +97,8 @@ std::vector<std::string> structure_notes(const StructureSurvey& survey) {
     notes.push_back(fmt::format("Strain is fitted to neighbours within {:.3g} Å in the reference.",
                                 survey.strain_cutoff_A));
   }
-  if (survey.motion) notes.push_back(describe_relaxation(survey, *survey.motion));
+  if (survey.motion && survey.pulled_strain() == nullptr)
+    notes.push_back(describe_relaxation(survey, *survey.motion));
   if (!frame.has_own_ids && (survey.motion || survey.last.strain)) {
     notes.emplace_back("The dump has no ids, so each row is taken to be the same atom throughout.");
   }

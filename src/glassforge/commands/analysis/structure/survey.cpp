@@ -5,6 +5,11 @@
 #include "glassforge/analysis/structure/structure_factor.hpp"
 
 namespace glassforge::commands {
+namespace {
+
+std::string box_strain_name(std::size_t axis) { return fmt::format("box_strain_{}", "xyz"[axis]); }
+
+}  // namespace
 
 std::vector<Cell> frame_figures(const SurveyedFrame& surveyed) {
   const auto& [number, frame, by_kind, voronoi, shell, order, strain, pairs] = surveyed;
@@ -41,6 +46,34 @@ std::vector<atoms::Species> StructureSurvey::species() const {
   std::vector<atoms::Species> all(kinds.size());
   for (std::size_t kind = 0; kind < kinds.size(); ++kind) all[kind] = kinds[kind].species;
   return all;
+}
+
+atoms::Vec3 StructureSurvey::box_strain() const {
+  atoms::Vec3 strain;
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    strain[axis] = last.frame->box.lengths[axis] / unstrained_lengths_[axis] - 1;
+  return strain;
+}
+
+std::size_t StructureSurvey::main_axis() const {
+  const atoms::Vec3 strain = box_strain();
+  return std::max({0, 1, 2},
+                  [&](int a, int b) { return std::abs(strain[a]) < std::abs(strain[b]); });
+}
+
+// A quench keeps the box's shape, and a barostat changes it to and fro.
+const Column* StructureSurvey::pulled_strain() const {
+  constexpr double kLeastChangeOfShape = 0.01, kMostSetback = 0.1;
+  const atoms::Vec3 strain = box_strain();
+  const auto [least, most] = std::minmax({strain.x, strain.y, strain.z});
+  const Column* column = frame_rows.find(box_strain_name(main_axis()));
+  if (column == nullptr || most - least < kLeastChangeOfShape) return nullptr;
+  const std::vector<double>& values = column->numbers;
+  const auto falls_back = [&](double before, double after) {
+    return (before - after) / values.back() > kMostSetback;
+  };
+  return std::adjacent_find(values.begin(), values.end(), falls_back) == values.end() ? column
+                                                                                      : nullptr;
 }
 
 void StructureSurvey::sort_into_kinds(SurveyedFrame& surveyed) {
@@ -142,19 +175,21 @@ void StructureSurvey::add(SurveyedFrame surveyed, const Context& context) {
     add_motion(surveyed, context);
   }
   add_to_kinds(surveyed);
+  last = std::move(surveyed);
+  const atoms::Frame& frame = *last.frame;
+  if (frames++ == 0) unstrained_lengths_ = (reference ? *reference : frame).box.lengths;
 
-  const atoms::Frame& frame = *surveyed.frame;
-  std::vector<Cell> row = {{"frame", surveyed.number}};
+  std::vector<Cell> row = {{"frame", last.number}};
   if (frame.step) row.emplace_back("step", *frame.step);
   row.emplace_back("atoms", frame.size());
-  for (const Cell& figure : frame_figures(surveyed)) {
+  for (const Cell& figure : frame_figures(last)) {
     figure_means[figure.name].add(figure.number);
     row.push_back(figure);
   }
-  for (const Cell& figure : strain_figures(surveyed)) row.push_back(figure);
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    row.emplace_back(box_strain_name(axis), box_strain()[axis]);
+  for (const Cell& figure : strain_figures(last)) row.push_back(figure);
   if (settings.gives("frames")) frame_rows.add_row(row);
-  ++frames;
-  last = std::move(surveyed);
 }
 
 }  // namespace glassforge::commands

@@ -69,6 +69,12 @@ struct StructureSurvey {
   void add(SurveyedFrame surveyed, const Context& context);
 
   std::vector<atoms::Species> species() const;
+  /// Of the last frame's box along x, y and z, from the reference or else the first frame.
+  atoms::Vec3 box_strain() const;
+  /// The axis along which the box was strained most.
+  std::size_t main_axis() const;
+  /// The column of `frame_rows` with the box's strain, if the frames show a pull or a compression.
+  const Column* pulled_strain() const;
 
   StructureSettings settings;
   std::shared_ptr<const atoms::Frame> reference;
@@ -88,6 +94,8 @@ struct StructureSurvey {
  private:
   void add_to_kinds(const SurveyedFrame& surveyed);
   void add_motion(const SurveyedFrame& surveyed, const Context& context);
+
+  atoms::Vec3 unstrained_lengths_;
 };
 
 /// The figures that are averaged over frames, and those of the strain, which are not.
