@@ -12,11 +12,12 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "glassforge/core/limits.hpp"
+
 namespace glassforge {
 namespace {
 
 constexpr std::size_t kReadChunkBytes = 1 << 18;
-constexpr std::size_t kLongestLineBytes = 1 << 26;
 constexpr std::string_view kLockName = ".lock";
 constexpr std::string_view kDraftMark = ".draft-";
 
@@ -38,6 +39,12 @@ bool append_chunk(gzFile file, const Path& path, std::string& bytes) {
   const int count = gzread(file, bytes.data() + held, kReadChunkBytes);
   if (count < 0) refuse("{}: cannot be read: the file is damaged", path.string());
   bytes.resize(held + count);
+  // A pipe has no offset.
+  const auto packed = gzoffset(file);
+  if (packed > 0 && static_cast<std::size_t>(gztell(file)) > most_unpacked_bytes(packed)) {
+    refuse("{}: unpacks to more than the limit of {} times its size; unpack it first",
+           path.string(), kMostPackingRatio);
+  }
   return count > 0;
 }
 

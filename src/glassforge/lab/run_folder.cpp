@@ -59,7 +59,9 @@ std::string fingerprint_of(const RunJson& identity) {
 /// Null unless the folder has a run.json of ours.
 RunJson read_description(const Path& folder) {
   if (!std::filesystem::exists(folder / kDescriptionFile)) return {};
-  RunJson description = RunJson::parse(read_file(folder / kDescriptionFile), nullptr, false);
+  // Ours is a few levels deep. Copying a far deeper one would overflow the stack.
+  const auto is_shallow = [](int depth, auto /*event*/, auto& /*value*/) { return depth < 16; };
+  RunJson description = RunJson::parse(read_file(folder / kDescriptionFile), is_shallow, false);
   const bool ours = description.is_object() && description["format"].is_number() &&
                     description["settings"].is_object() && description["fraction_done"].is_number();
   if (ours && description["format"] != kRunFormat) {

@@ -70,7 +70,7 @@ void VoronoiCutter::cut(Plane plane) {
   const double clearance = plane_clearance(plane.normal);
   const auto [x, y, z] = plane.normal;
   for (;; plane.level += 2.5 * clearance) {
-    double highest = -1, nearest = 1, farthest = 0;
+    double highest = -1, nearest = clearance, farthest = 0;
     const double* point = cell_.pts;
     for (int index = 0; index < cell_.p; ++index, point += 3) {
       const double height = point[0] * x + point[1] * y + point[2] * z - plane.level;

@@ -5,13 +5,13 @@
 #include <cmath>
 #include <map>
 
+#include "glassforge/core/limits.hpp"
 #include "glassforge/core/reading/written_number.hpp"
 #include "glassforge/core/text.hpp"
 
 namespace glassforge {
 namespace {
 
-constexpr std::size_t kMostCells = 400'000'000;
 constexpr std::size_t kMostCellBytes = std::size_t{1} << 31;
 constexpr std::size_t kSampledLines = 600;
 
@@ -19,6 +19,18 @@ bool ends_line(char c) { return c == '\n' || c == '\r'; }
 
 std::size_t line_end(std::string_view text, std::size_t from) {
   return std::find_if(text.begin() + from, text.end(), ends_line) - text.begin();
+}
+
+// Jumps to the last line ending within reach, and so reads little of the text.
+void refuse_long_lines(std::string_view text, std::string_view name) {
+  for (std::size_t at = 0; text.size() - at > kLongestLineBytes;) {
+    const std::size_t end = text.substr(at, kLongestLineBytes + 1).find_last_of("\r\n");
+    if (end == std::string_view::npos) {
+      refuse("{}:{}: the line is longer than the limit of {} MB", name,
+             std::count(text.begin(), text.begin() + at, '\n') + 1, kLongestLineBytes >> 20);
+    }
+    at += end + 1;
+  }
 }
 
 // "#1" and a spreadsheet's errors are values, and "#," starts a header.
@@ -128,6 +140,7 @@ Dialect find_dialect(std::string_view text) {
 class CellSplitter {
  public:
   CellSplitter(std::string_view text, std::string_view name) : text_(text), name_(name) {
+    refuse_long_lines(text_, name_);
     if (text_.starts_with("sep=") && line_end(text_, 0) == 5) {
       dialect_.separator = text_[4];
       at_ = 5;
@@ -255,8 +268,8 @@ class CellSplitter {
 }  // namespace
 
 void Grid::add_cell(std::string_view text) {
-  if (cell_ends_.size() > kMostCells || bytes_.size() + text.size() > kMostCellBytes) {
-    refuse("the table is larger than the limit of {} cells or {} MB", kMostCells,
+  if (cell_ends_.size() > kMostTableCells || bytes_.size() + text.size() > kMostCellBytes) {
+    refuse("the table is larger than the limit of {} cells or {} MB", kMostTableCells,
            kMostCellBytes >> 20);
   }
   bytes_ += text;

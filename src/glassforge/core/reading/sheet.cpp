@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "glassforge/core/limits.hpp"
 #include "glassforge/core/reading/sheet_layout.hpp"
 #include "glassforge/core/text.hpp"
 
@@ -24,6 +25,16 @@ struct MarksSeen {
 };
 
 bool is_zip_file(std::string_view bytes) { return bytes.starts_with("PK\x03\x04"); }
+
+// Each row is asked for each column, so one wide row costs as much as a full table.
+void refuse_wide_rows(const Grid& grid, std::string_view name) {
+  const std::size_t most = std::min(kMostTableColumns, kMostTableCells / grid.rows());
+  for (std::size_t row = 0; row < grid.rows(); ++row) {
+    if (grid.width(row) <= most || grid.is_comment(row)) continue;
+    refuse("{}:{}: has {} columns, and the limit is {} in a table of this length", name,
+           grid.line(row), grid.width(row), most);
+  }
+}
 
 Worksheet choose_worksheet(std::vector<Worksheet> sheets, std::string_view file,
                            std::string_view wanted, std::vector<std::string>& others) {
@@ -97,6 +108,7 @@ Sheet Sheet::parse(std::string_view bytes, std::string name) {
 
 Sheet::Sheet(Grid grid, std::string name) : grid_(std::move(grid)), name_(std::move(name)) {
   if (grid_.rows() == 0) glassforge::refuse("{}: is empty", name_);
+  refuse_wide_rows(grid_, name_);
   SheetLayout layout = find_layout(grid_);
   body_ = std::move(layout.body);
   if (body_.empty()) glassforge::refuse("{}: has no rows of data", name_);

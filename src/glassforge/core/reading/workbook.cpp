@@ -8,18 +8,20 @@
 #include <memory>
 #include <pugixml.hpp>
 
+#include "glassforge/core/limits.hpp"
 #include "glassforge/core/reading/grid.hpp"
 #include "glassforge/core/text.hpp"
 
 namespace glassforge {
 namespace {
 
-constexpr std::size_t kLargestPartBytes = std::size_t{1} << 30;
+constexpr std::size_t kLargestWorkbookBytes = std::size_t{1} << 30;
 constexpr std::size_t kMostWorksheetColumns = 16384;
 
 class ZipArchive {
  public:
-  ZipArchive(std::string_view bytes, std::string_view name) : name_(name) {
+  ZipArchive(std::string_view bytes, std::string_view name)
+      : name_(name), limit_bytes_(std::min(kLargestWorkbookBytes, most_unpacked_bytes(bytes.size()))) {
     zip_source_t* source = zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr);
     archive_.reset(zip_open_from_source(source, ZIP_RDONLY, nullptr));
     if (!archive_) {
@@ -32,15 +34,12 @@ class ZipArchive {
     return zip_name_locate(archive_.get(), part.c_str(), ZIP_FL_NOCASE) >= 0;
   }
 
-  std::string read(const std::string& part) const {
+  std::string read(const std::string& part) {
     zip_stat_t status;
     if (zip_stat(archive_.get(), part.c_str(), ZIP_FL_NOCASE, &status) != 0) {
       refuse("{}: is not an xlsx workbook (it has no {}); save it as xlsx or CSV", name_, part);
     }
-    if (status.size > kLargestPartBytes) {
-      refuse("{}: unpacks to more than the limit of {} MB; save it as CSV", name_,
-             kLargestPartBytes >> 20);
-    }
+    count_unpacked(status.size);
     const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
         zip_fopen_index(archive_.get(), status.index, 0), zip_fclose);
     // Asking for a byte too many reaches the end, where libzip verifies the checksum.
@@ -56,16 +55,27 @@ class ZipArchive {
     return bytes;
   }
 
+  /// A part, or a text in it, may be used many times, and each use counts.
+  void count_unpacked(std::size_t bytes) {
+    if (bytes > limit_bytes_ - unpacked_bytes_) {
+      refuse("{}: unpacks to more than the limit of {} MB for its size; save it as CSV", name_,
+             limit_bytes_ >> 20);
+    }
+    unpacked_bytes_ += bytes;
+  }
+
   std::string_view name() const { return name_; }
 
  private:
   std::string_view name_;
+  std::size_t limit_bytes_;
+  std::size_t unpacked_bytes_ = 0;
   std::unique_ptr<zip_t, void (*)(zip_t*)> archive_{nullptr, zip_discard};
 };
 
 class XmlPart {
  public:
-  XmlPart(const ZipArchive& archive, const std::string& part) : bytes_(archive.read(part)) {
+  XmlPart(ZipArchive& archive, const std::string& part) : bytes_(archive.read(part)) {
     if (!document_.load_buffer_inplace(bytes_.data(), bytes_.size(),
                                        pugi::parse_default | pugi::parse_ws_pcdata_single)) {
       refuse("{}: the xlsx file is damaged in {}", archive.name(), part);
@@ -177,7 +187,7 @@ std::size_t column_of_reference(std::string_view reference) {
   return std::min(column, kMostWorksheetColumns);
 }
 
-Grid worksheet_cells(pugi::xml_node worksheet, const CellTables& tables, std::string_view name) {
+Grid worksheet_cells(pugi::xml_node worksheet, const CellTables& tables, ZipArchive& archive) {
   Grid grid;
   grid.typed = true;
   std::size_t last_line = 0;
@@ -188,8 +198,9 @@ Grid worksheet_cells(pugi::xml_node worksheet, const CellTables& tables, std::st
     std::size_t column = 0;
     for (const pugi::xml_node cell : row.children()) {
       column = std::max(column + 1, column_of_reference(cell.attribute("r").value()));
-      const std::string text = cell_text(cell, tables, name);
+      const std::string text = cell_text(cell, tables, archive.name());
       if (text.empty()) continue;
+      archive.count_unpacked(text.size() + column - added);
       while (++added < column) grid.add_cell("");
       const auto number = std::string_view(cell.attribute("t").as_string("n")) == "n"
                               ? parse_number(text)
@@ -209,7 +220,7 @@ Grid worksheet_cells(pugi::xml_node worksheet, const CellTables& tables, std::st
 }  // namespace
 
 std::vector<Worksheet> read_workbook(std::string_view bytes, std::string_view name) {
-  const ZipArchive archive(bytes, name);
+  ZipArchive archive(bytes, name);
   const XmlPart workbook(archive, "xl/workbook.xml");
   const XmlPart relations(archive, "xl/_rels/workbook.xml.rels");
   CellTables tables;
@@ -232,7 +243,7 @@ std::vector<Worksheet> read_workbook(std::string_view bytes, std::string_view na
     if (std::string_view(sheet.attribute("state").as_string("visible")) != "visible") continue;
     const auto id = sheet.find_attribute(
         [](pugi::xml_attribute each) { return local_name(each.name()) == "id"; });
-    Grid grid = worksheet_cells(XmlPart(archive, part_of_id[id.value()]).root(), tables, name);
+    Grid grid = worksheet_cells(XmlPart(archive, part_of_id[id.value()]).root(), tables, archive);
     if (grid.rows() > 0) worksheets.push_back({sheet.attribute("name").value(), std::move(grid)});
   }
   return worksheets;

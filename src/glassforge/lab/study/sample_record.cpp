@@ -14,7 +14,8 @@ namespace glassforge::lab {
 namespace {
 
 nlohmann::json results_of_run(const Path& folder) {
-  return nlohmann::json::parse(read_file(folder / "run.json")).at("results");
+  nlohmann::json description = nlohmann::json::parse(read_file(folder / "run.json"));
+  return std::move(description.at("results"));
 }
 
 }  // namespace

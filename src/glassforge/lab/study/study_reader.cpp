@@ -1,6 +1,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "glassforge/core/text.hpp"
 #include "glassforge/lab/study/study_file.hpp"
@@ -45,10 +46,24 @@ std::vector<std::string> study_keys(std::string_view section) {
   return keys;
 }
 
+/// toml++ limits the nesting of brackets, but recurses once for each part of a key such as a.b.c.
+void refuse_deep_keys(std::string_view text, const Path& path) {
+  constexpr int kMostKeyParts = 1000;
+  int line = 1, parts = 1;
+  for (const char c : text) {
+    if (c == '\n') ++line;
+    if (c == '\n' || c == ',') parts = 1;
+    if (c == '.' && ++parts > kMostKeyParts) {
+      refuse("{}:{}: a key has more than {} parts", path.string(), line, kMostKeyParts);
+    }
+  }
+}
+
 class StudyReader {
  public:
   StudyReader(std::string_view text, const Path& path, const FormulaReader& read_formulas)
       : path_(path), read_formulas_(read_formulas) {
+    refuse_deep_keys(text, path);
     try {
       root_ = toml::parse(text);
     } catch (const toml::parse_error& error) {
@@ -59,7 +74,7 @@ class StudyReader {
 
   Study read() {
     if (const toml::node* format = root_.get("format")) {
-      if (format->value<int>() != kStudyFormat) {
+      if (format->value<double>() != kStudyFormat) {
         refuse_at(*format, "this version of glassforge reads only format = {}", kStudyFormat);
       }
     }
@@ -116,7 +131,9 @@ class StudyReader {
 
   std::size_t count(const toml::node& node, std::string_view key, std::int64_t least,
                     std::int64_t most) const {
-    const std::int64_t value = node.is_number() ? node.value<std::int64_t>().value_or(-1) : -1;
+    // toml++ casts a float without checking its range.
+    const bool fits = node.is_integer() || std::abs(node.value_exact<double>().value_or(NAN)) < 1e18;
+    const std::int64_t value = fits ? node.value<std::int64_t>().value_or(-1) : -1;
     if (value < least || value > most) {
       refuse_at(node, "{} must be a whole number from {} to {}", key, least, most);
     }

@@ -30,7 +30,12 @@ void visit_linear_model(Model& model, Visit visit) {
   visit("margin", model.margin);
 }
 
-LinearModel read_linear_model(const nlohmann::ordered_json& stored, std::string_view name) {
+LinearModel read_linear_model(const nlohmann::json& stored, std::string_view name) {
+  const auto refuse_damaged = [&] {
+    refuse("{}: the model of {} is damaged; save it again with regress --output", name,
+           stored.at("response").get<std::string>());
+  };
+  if (!stored.at("rows").is_number_unsigned()) refuse_damaged();
   LinearModel model;
   visit_linear_model(model, [&](std::string_view key, auto& field) {
     if (key != "r2_test" || !stored.at("r2_test").is_null())
@@ -41,8 +46,7 @@ LinearModel read_linear_model(const nlohmann::ordered_json& stored, std::string_
   if (model.coefficients.size() != count || model.minimum.size() != count ||
       model.maximum.size() != count || model.mean.size() != count ||
       model.covariance.size() != count * count || model.rows == 0 || model.margin < 0) {
-    refuse("{}: the model of {} is damaged; save it again with regress --output", name,
-           model.response);
+    refuse_damaged();
   }
   return model;
 }
@@ -92,10 +96,11 @@ std::string to_json(const RegressionModel& model) {
 
 RegressionModel parse_regression_model(std::string_view json, std::string_view name) {
   try {
-    const auto stored = nlohmann::ordered_json::parse(json);
+    // Not ordered_json, whose parser copies values, and so recurses as deep as they nest.
+    const auto stored = nlohmann::json::parse(json);
     if (stored.at("format").get<std::string>() != kRegressionFormat)
       refuse("{}: is not a model saved by regress --output", name);
-    if (const int version = stored.at("version").get<int>(); version > kRegressionVersion) {
+    if (const auto version = stored.at("version").get<double>(); version > kRegressionVersion) {
       refuse("{}: has format version {}, and this release reads up to {}; update glassforge", name,
              version, kRegressionVersion);
     }
@@ -105,7 +110,7 @@ RegressionModel parse_regression_model(std::string_view json, std::string_view n
     stored.at("column_ranges").get_to(model.column_ranges);
     stored.at("constant_texts").get_to(model.constant_texts);
     return model;
-  } catch (const nlohmann::ordered_json::exception&) {
+  } catch (const nlohmann::json::exception&) {
     refuse("{}: is damaged, or is not a model saved by regress --output", name);
   }
 }
