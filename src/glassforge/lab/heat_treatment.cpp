@@ -69,6 +69,7 @@ class HeatStepReader {
 
   double time_ps() {
     const double value = number("a time");
+    if (!std::isfinite(value * 1e3)) expected("a shorter time");
     if (skip("ps")) return value;
     if (skip("ns")) return value * 1e3;
     if (skip("fs")) return value / 1e3;

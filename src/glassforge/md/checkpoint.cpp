@@ -4,6 +4,7 @@
 
 #include "glassforge/md/checkpoint.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <limits>
@@ -26,19 +27,20 @@ struct CheckpointEncoder {
   void raw(const void* value, std::size_t size) {
     bytes.append(static_cast<const char*>(value), size);
   }
-  void require(std::size_t /*size*/) const {}
 };
+
+[[noreturn]] void refuse_checkpoint_content(const Path& path) {
+  refuse("{}: the checkpoint's content does not fit its format", path.string());
+}
 
 struct CheckpointDecoder {
   std::string_view bytes;
+  const Path& path;
 
   void raw(void* value, std::size_t size) {
-    require(size);
+    if (size > bytes.size()) refuse_checkpoint_content(path);
     std::memcpy(value, bytes.data(), size);
     bytes.remove_prefix(size);
-  }
-  void require(std::size_t size) const {
-    if (size > bytes.size()) refuse("the checkpoint's content does not fit its format");
   }
 };
 
@@ -55,6 +57,11 @@ struct CheckpointFields {
   template <typename Number>
   requires std::is_arithmetic_v<Number>
   void one(Number& value) { coder.raw(&value, sizeof value); }
+  void one(bool& flag) {
+    auto byte = static_cast<std::uint8_t>(flag);
+    one(byte);
+    if (flag != (byte != 0)) flag = !flag;
+  }
   template <typename Item, std::size_t Size>
   void one(std::array<Item, Size>& items) {
     for (Item& item : items) one(item);
@@ -64,9 +71,11 @@ struct CheckpointFields {
   void one(Sequence& items) {
     std::size_t size = items.size();
     one(size);
-    coder.require(size);
-    items.resize(size);
-    for (auto& item : items) one(item);
+    // Grown as it is read, so that a false length takes no memory.
+    for (std::size_t index = 0; index < size; ++index) {
+      if (index == items.size()) items.push_back({});
+      one(items[index]);
+    }
   }
   template <typename Item>
   void one(std::optional<Item>& item) {
@@ -97,6 +106,18 @@ struct CheckpointFields {
 
 using CheckpointRecords = std::vector<std::pair<std::string, std::vector<double>>>;
 
+/// Every index that the engine takes from the state is in range.
+bool is_consistent(const State& state) {
+  const atoms::Frame& frame = state.frame;
+  const auto one_each = [&](const auto& values) { return values.size() == frame.size(); };
+  const auto one_or_none = [&](const auto& values) { return values.empty() || one_each(values); };
+  return state.step >= 0 && one_each(frame.ids) && one_each(frame.types) &&
+         one_or_none(frame.velocities) && one_or_none(frame.images) &&
+         one_or_none(state.anchor.fractions) &&
+         std::all_of(frame.types.begin(), frame.types.end(),
+                     [&](std::size_t type) { return type < frame.species.size(); });
+}
+
 }  // namespace
 
 void write_checkpoint(const Checkpoint& checkpoint, const Path& path) {
@@ -125,10 +146,11 @@ Checkpoint read_checkpoint(const Path& path) {
   if (bytes.size() <= header || !file.ends_with(sha256(bytes))) {
     refuse("{}: the checkpoint is damaged: its checksum does not match", path.string());
   }
-  CheckpointFields<CheckpointDecoder> fields{{bytes.substr(header + 1)}};
+  CheckpointFields<CheckpointDecoder> fields{{bytes.substr(header + 1), path}};
   Checkpoint checkpoint;
   CheckpointRecords records;
   fields.all(checkpoint.fingerprint, checkpoint.state, checkpoint.samples, records);
+  if (!is_consistent(checkpoint.state)) refuse_checkpoint_content(path);
   for (auto& record : records) checkpoint.records.insert(std::move(record));
   return checkpoint;
 }

@@ -110,6 +110,7 @@ double read_amount(std::string_view text, Measure measure, std::string_view impl
   const auto [number, unit] = split_amount(text);
   const double value = in_own_unit(number, unit.empty() ? implied_unit : unit, measure);
   if (value < 0) refuse("{} cannot be negative", short_name(measure));
+  if (std::isinf(value)) refuse("{} is too large", excerpt(text));
   const Quantity* quantity = std::get_if<Quantity>(&measure);
   if (quantity != nullptr && unit.empty() && implied_unit.empty()) {
     refuse_other_unit(value, *quantity);

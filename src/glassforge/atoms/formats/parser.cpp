@@ -12,6 +12,7 @@ namespace {
 
 constexpr double kFarthest_A = 1e9;
 constexpr double kShortestEdge_A = 1e-3;
+constexpr double kLight_A_per_fs = 2998;
 // A header may claim any number of atoms; beyond these, memory grows with the rows really read.
 constexpr std::size_t kAtomsReservedOnTrust = 1 << 20;
 
@@ -57,6 +58,15 @@ bool looks_cut(std::string_view word, std::size_t length_above) {
   return unsigned_length(word) < std::min(length_above, kLongEnough);
 }
 
+void check_motion(const Frame& frame, const LineReader& lines) {
+  if (!std::isfinite(frame.time_fs.value_or(0))) lines.refuse("this frame's time is too large");
+  for (std::size_t atom = 0; atom < frame.velocities.size(); ++atom) {
+    const Vec3& velocity = frame.velocities[atom];
+    if (dot(velocity, velocity) < kLight_A_per_fs * kLight_A_per_fs) continue;
+    lines.refuse("atom {} of this frame is faster than light", frame.ids[atom]);
+  }
+}
+
 }  // namespace
 
 FrameParser::FrameParser(const Path& path, const ReadOptions& options)
@@ -88,6 +98,7 @@ std::optional<Frame> FrameParser::next_frame() {
     Frame frame = format_ == FrameFormat::dump  ? parse_dump(*this)
                   : format_ == FrameFormat::xyz ? parse_xyz(*this)
                                                 : parse_data(*this);
+    check_motion(frame, lines_);
     ++frames_read_;
     return frame;
   } catch (const InputError&) {
@@ -202,7 +213,11 @@ void FrameParser::read_row(const RowLayout& layout, Frame& frame) {
                                           : type("1", 1);
   frame.types.push_back(kind);
   if (layout.type && layout.label) types_.set_label(kind, words_[*layout.label]);
-  if (layout.mass) types_.set_mass(kind, number(words_[*layout.mass]));
+  if (layout.mass) {
+    const double mass_amu = number(words_[*layout.mass]);
+    if (mass_amu < 0) refuse("the mass {:g} is negative", mass_amu);
+    types_.set_mass(kind, mass_amu);
+  }
 
   const Vec3 given = vector(layout.position);
   const Vec3 position = layout.scaled ? frame.box.cartesian(given) : given;
@@ -215,8 +230,9 @@ void FrameParser::read_row(const RowLayout& layout, Frame& frame) {
     Image image;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const std::int64_t crossings = integer(words_[(*layout.image)[axis]]);
+      // Wrapping may add as many again.
+      if (std::abs(1.0 * crossings) > 1e9) refuse("the image flag {} is too large", crossings);
       image[axis] = static_cast<std::int32_t>(crossings);
-      if (image[axis] != crossings) refuse("the image flag {} is too large", crossings);
     }
     frame.images.push_back(image);
   }

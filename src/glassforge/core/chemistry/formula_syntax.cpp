@@ -225,8 +225,8 @@ class FormulaReader {
       if (!at_number()) refuse("the fraction at column {} has no denominator", start);
       amount /= read_number();
     }
-    if (!std::isfinite(amount) || amount > 1e12 || (amount != 0 && amount < 1e-9)) {
-      refuse("the amount at column {} is not a number from 1e-9 to 1e12", start);
+    if (!std::isfinite(amount) || amount > 1e12 || (amount != 0 && amount < 1e-12)) {
+      refuse("the amount at column {} is not a number from 1e-12 to 1e12", start);
     }
     skip("%");
     return amount;

@@ -57,6 +57,10 @@ int useful_threads(int threads, std::size_t atoms) {
   return static_cast<int>(std::min<std::size_t>(std::max(threads, 1), most));
 }
 
+bool is_finite(const Evaluation& result) {
+  return std::isfinite(result.energy_eV + rms_force(result.forces_eV_per_A));
+}
+
 class CpuEngine final : public Engine {
  public:
   CpuEngine(const Potential& potential, const EngineOptions& options)
@@ -68,13 +72,14 @@ class CpuEngine final : public Engine {
     check_frame(library_.potential(), frame);
     if (options_.precision == Precision::mixed && frame.box.is_periodic()) {
       try {
-        if (std::optional<Evaluation> result = evaluate_mixed(frame)) return std::move(*result);
+        std::optional<Evaluation> result = evaluate_mixed(frame);
+        if (result && is_finite(*result)) return std::move(*result);
       } catch (const InputError&) {
         // Too crowded or too empty for tiles. The reference kernel has the last word.
-        return evaluate_reference(library_.potential(), frame, options_.threads);
+        return evaluate_double(frame);
       }
     }
-    return evaluate_reference(library_.potential(), frame, options_.threads);
+    return evaluate_double(frame);
   }
 
   std::vector<Outcome> advance_all(std::span<const Job> jobs) override {
@@ -98,6 +103,15 @@ class CpuEngine final : public Engine {
   }
 
  private:
+  Evaluation evaluate_double(const atoms::Frame& frame) const {
+    Evaluation result = evaluate_reference(potential(), frame, options_.threads);
+    if (!is_finite(result)) {
+      refuse("the potential {} gives these atoms no finite energy and forces; check its tables",
+             potential().name);
+    }
+    return result;
+  }
+
   /// Nothing if single precision cannot be trusted with these atoms.
   std::optional<Evaluation> evaluate_mixed(const atoms::Frame& frame) const {
     Particles particles;
