@@ -5,6 +5,7 @@ option(GLASSFORGE_TESTS "Build the tests" OFF)
 option(GLASSFORGE_BENCH "Build the benchmark programs" OFF)
 option(GLASSFORGE_PYTHON "Build the Python module" OFF)
 set(GLASSFORGE_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO for where nvcc works")
+set(GLASSFORGE_SANITIZER "" CACHE STRING "With clang: address (with undefined behaviour and the fuzzer) or thread")
 option(CMAKE_UNITY_BUILD "Compile each layer as one file, which is several times quicker" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -22,6 +23,7 @@ add_compile_options(
 
 include(cmake/Dependencies.cmake)
 include(cmake/Cuda.cmake)
+include(cmake/Sanitizers.cmake)
 include(cmake/Layers.cmake)
 
 set(GLASSFORGE_LAYERS core learn alloy atoms analysis md lab report commands)

@@ -13,7 +13,8 @@ function(glassforge_layer name)
 
   # Highway includes these files once for each instruction set, so they cannot share a unity file.
   list(FILTER sources INCLUDE REGEX "_simd\\.cpp$")
-  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O3)
+  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                              COMPILE_OPTIONS ${glassforge_simd_options})
 endfunction()
 
 # glassforge_embed(LAYER FUNCTION FILE)

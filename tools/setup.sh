@@ -1,4 +1,4 @@
-# Sourced by run.sh and test.sh: installs what is missing, and builds. Messages go to standard error.
+# Sourced by the scripts that build: installs what is missing, and builds. Messages go to standard error.
 
 build_dir=${GLASSFORGE_BUILD:-$root/build}
 
@@ -66,4 +66,17 @@ build_jobs() {
   cores=$(env -u OMP_NUM_THREADS nproc)
   by_memory=$(awk '/MemAvailable/ { print int($2 / 2e6) + 1 }' /proc/meminfo)
   echo $((cores < by_memory ? cores : by_memory))
+}
+
+# build_sanitized address|thread TARGET: into build-address or build-thread.
+build_sanitized() {
+  build_dir=$root/build-$1
+  if can_install; then
+    install_missing clang llvm libclang-rt-dev libomp-dev libgmock-dev libgtest-dev librapidcheck-dev
+  fi
+  lock_build
+  configure_or_install -DCMAKE_CXX_COMPILER=clang++ -DGLASSFORGE_SANITIZER="$1" \
+    -DGLASSFORGE_TESTS=ON -DGLASSFORGE_CUDA=OFF
+  cmake --build "$build_dir" -j "$(build_jobs)" --target "$2"
+  unlock_build
 }

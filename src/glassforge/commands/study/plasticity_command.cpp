@@ -144,9 +144,10 @@ report::Chart interval_chart(const std::string& column, const learn::Interval& i
 Result run_plasticity(const Arguments& arguments, const Context& context) {
   constexpr std::size_t kLargestModelBytes = 16 << 20;
   const learn::RegressionModel model =
-      arguments.has("model") ? learn::parse_regression_model(read_file(arguments.path("model"), kLargestModelBytes),
-                                                             arguments.text("model"))
-                             : lab::bundled_plasticity_model();
+      arguments.has("model")
+          ? learn::parse_regression_model(read_file(arguments.path("model"), kLargestModelBytes),
+                                          arguments.text("model"))
+          : lab::bundled_plasticity_model();
   Result result;
   lab::GlassFeatures glass = read_glass(arguments, model);
   std::vector<std::string> outside;

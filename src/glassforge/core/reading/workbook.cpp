@@ -21,7 +21,8 @@ constexpr std::size_t kMostWorksheetColumns = 16384;
 class ZipArchive {
  public:
   ZipArchive(std::string_view bytes, std::string_view name)
-      : name_(name), limit_bytes_(std::min(kLargestWorkbookBytes, most_unpacked_bytes(bytes.size()))) {
+      : name_(name),
+        limit_bytes_(std::min(kLargestWorkbookBytes, most_unpacked_bytes(bytes.size()))) {
     zip_source_t* source = zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr);
     archive_.reset(zip_open_from_source(source, ZIP_RDONLY, nullptr));
     if (!archive_) {

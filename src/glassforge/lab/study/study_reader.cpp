@@ -132,7 +132,8 @@ class StudyReader {
   std::size_t count(const toml::node& node, std::string_view key, std::int64_t least,
                     std::int64_t most) const {
     // toml++ casts a float without checking its range.
-    const bool fits = node.is_integer() || std::abs(node.value_exact<double>().value_or(NAN)) < 1e18;
+    const bool fits =
+        node.is_integer() || std::abs(node.value_exact<double>().value_or(NAN)) < 1e18;
     const std::int64_t value = fits ? node.value<std::int64_t>().value_or(-1) : -1;
     if (value < least || value > most) {
       refuse_at(node, "{} must be a whole number from {} to {}", key, least, most);
