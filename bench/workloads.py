@@ -53,7 +53,7 @@ def alloys(count: int) -> str:
 @cache
 def measurements(count: int) -> str:
     """Predictions with noise stand in for measurements."""
-    known = glassforge.predict(random_formulas(count), properties="E,yield", quiet=True)
+    known = glassforge.predict(random_formulas(count), properties="E,yield", nearest=0, quiet=True)
     table = known[["formula"]].assign(
         youngs_modulus_GPa=known.youngs_modulus_GPa * RANDOM.lognormal(0, 0.03, count),
         yield_strength_GPa=known.yield_strength_GPa * RANDOM.lognormal(0, 0.05, count),
@@ -132,8 +132,8 @@ WORKLOADS = [
         lambda n: {"": "Zr55Cu30Al10Ni5", "add": ",".join(METALS[:n])},
     ),
     Workload("explain", "rows", (100, 500, 5000), lambda n: {"input": measurements(n)}),
-    Workload("train", "rows", (100, 500, 5000), lambda n: {"": measurements(n), **OUT}),
-    Workload("evaluate", "rows", (100, 500, 5000), lambda n: {"": measurements(n), "folds": 2}),
+    Workload("train", "rows", (100, 300, 3000), lambda n: {"": measurements(n), **OUT}),
+    Workload("evaluate", "rows", (100, 300, 3000), lambda n: {"": measurements(n), "folds": 2}),
     Workload("energy", "atoms", GLASS_SIZES, lambda n: {"": glass(n), **ZHOU}),
     Workload(
         "md",
@@ -144,7 +144,7 @@ WORKLOADS = [
     Workload(
         "quench",
         "atoms",
-        (300, 3000, 30_000),
+        (300, 1500, 15_000),
         lambda n: {"": "Cu64Zr36", "atoms": n, **SHORT_QUENCH, **ZHOU, **OUT},
     ),
     Workload(
@@ -177,9 +177,9 @@ WORKLOADS = [
         (10, 10_000, 100_000),
         lambda n: {"": study_file(n), "dry_run": True},
     ),
-    Workload("study run", "samples", (1, 6, 60), lambda n: {"": study_file(n), **OUT}),
-    Workload("study status", "samples", (1, 6, 60), lambda n: {"": finished_study(n)}),
+    Workload("study run", "samples", (1, 4, 40), lambda n: {"": study_file(n), **OUT}),
+    Workload("study status", "samples", (1, 4, 40), lambda n: {"": finished_study(n)}),
     Workload(
-        "study report", "samples", (1, 6, 60), lambda n: {"": finished_study(n), "report": "out"}
+        "study report", "samples", (1, 4, 40), lambda n: {"": finished_study(n), "report": "out"}
     ),
 ]

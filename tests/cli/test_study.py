@@ -108,6 +108,15 @@ def test_a_sample_is_what_quench_structure_and_pull_give_for_its_seed(program):
     assert row["youngs_modulus_GPa"] == pytest.approx(slope)
 
 
+def test_a_note_says_why_a_cell_is_empty_and_names_no_option_of_another_command(program):
+    write_study(samples=1)
+    Path("study.toml").write_text(Path("study.toml").read_text() + "max_strain = 0.1\n")
+    program.table(*RUN, "out")
+    row = pd.read_csv("out/samples.csv").iloc[0]
+    assert np.isnan(row["flow_stress_GPa"])
+    assert "no flow stress" in row["note"] and "--" not in row["note"]
+
+
 def test_kills_threads_and_order_change_nothing_and_nothing_is_done_twice(program):
     write_study(rate="5e13")
     program.table(*RUN, "whole", "--threads", 2)

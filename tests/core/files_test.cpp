@@ -46,7 +46,7 @@ TEST(Files, BadFilesAreRefusedWithTheirCause) {
   EXPECT_REFUSED(read_file(scratch.path()), "is a folder");
   EXPECT_REFUSED(read_file(scratch.write("large.gz", std::string(3 << 20, 'a')), 1 << 20), "limit");
   EXPECT_REFUSED(LineReader(scratch.write("wide", std::string("a\0b\0", 4))), "UTF-8");
-  EXPECT_REFUSED(require_new_file(scratch.write("kept", ""), false), "--overwrite");
+  EXPECT_REFUSED(FileClaim(scratch.write("kept", ""), false), "--overwrite");
   std::filesystem::resize_file(scratch.path() / "large.gz", 100);
   EXPECT_REFUSED(read_file(scratch.path() / "large.gz"), "cut short");
 }

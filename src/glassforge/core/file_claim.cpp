@@ -11,7 +11,16 @@ namespace glassforge {
 
 // The name is checked under the lock, or a run that ends meanwhile could still be overwritten.
 FileClaim::FileClaim(const Path& path, bool overwrite) : FileClaim(path) {
-  require_new_file(path, overwrite);
+  std::error_code ignored;
+  const auto status = std::filesystem::status(path, ignored);
+  if (std::filesystem::exists(status) && !std::filesystem::is_regular_file(status)) {
+    refuse("{}: is a folder or a device; give the name of a file", path.string());
+  }
+  if (std::filesystem::exists(status) && !overwrite) {
+    refuse("{}: already exists; choose another name or pass --overwrite", path.string());
+  }
+  // An unwritable place is found now, not after the work.
+  const OutputFile trial(path);
 }
 
 FileClaim::FileClaim(const Path& path)

@@ -8,7 +8,8 @@ namespace glassforge {
 /// The claim dies with the process.
 class FileClaim {
  public:
-  /// Refuses what require_new_file() does, and a name that another run holds.
+  /// Refuses a file that exists unless `overwrite`, and in any case a folder, an unwritable place
+  /// and a name that another run holds.
   FileClaim(const Path& path, bool overwrite);
   ~FileClaim();
   FileClaim(const FileClaim&) = delete;

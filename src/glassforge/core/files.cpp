@@ -190,19 +190,6 @@ void write_file(const Path& path, std::string_view bytes) {
   file.commit();
 }
 
-void require_new_file(const Path& path, bool overwrite) {
-  std::error_code ignored;
-  const auto status = std::filesystem::status(path, ignored);
-  if (std::filesystem::exists(status) && !std::filesystem::is_regular_file(status)) {
-    refuse("{}: is a folder or a device; give the name of a file", path.string());
-  }
-  if (std::filesystem::exists(status) && !overwrite) {
-    refuse("{}: already exists; choose another name or pass --overwrite", path.string());
-  }
-  // An unwritable place is found now, not after the work.
-  const OutputFile trial(path);
-}
-
 FolderLock::FolderLock(const Path& folder) {
   std::error_code reported_by_open;
   std::filesystem::create_directories(folder, reported_by_open);

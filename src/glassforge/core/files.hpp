@@ -78,10 +78,6 @@ class OutputFile {
 
 void write_file(const Path& path, std::string_view bytes);
 
-/// Refuses a path that exists unless `overwrite`, and a folder in any case. Call it before the
-/// work.
-void require_new_file(const Path& path, bool overwrite);
-
 /// Holds a folder, made if missing, for this run alone. The lock dies with the process.
 class FolderLock {
  public:

@@ -98,6 +98,11 @@ SampleRecord analyse_sample(const StudySample& sample, const Path& folder) {
   // A periodic sample does not break, and that needs no note.
   std::vector<std::string> notes = curve.notes;
   std::erase_if(notes, [](const std::string& note) { return note.starts_with("no fracture"); });
+  // A last clause may name an option of `curve`, which a study lacks.
+  for (std::string& note : notes) {
+    const std::size_t option = note.find(" --");
+    if (option != std::string::npos) note = note.substr(0, note.rfind("; ", option));
+  }
   record.note = join(notes, "; ");
   return record;
 }
