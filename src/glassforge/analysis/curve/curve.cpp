@@ -257,8 +257,8 @@ class CurveAnalysis {
     const double to = std::min(wanted_to, reach_);
     // A fifth, less what the file's rounding may have taken.
     if (to < std::lerp(from, wanted_to, 0.199)) {
-      note("no flow stress or drop stress: {}, too soon for {:g} to {:g}; see --flow-window", how_it_ends(),
-           from, wanted_to);
+      note("no flow stress or drop stress: {}, too soon for {:g} to {:g}; see --flow-window",
+           how_it_ends(), from, wanted_to);
       return;
     }
     if (to < wanted_to * (1 - kAllowedShortfall))
