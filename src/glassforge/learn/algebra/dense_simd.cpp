@@ -71,7 +71,13 @@ HWY_NOINLINE void multiply_panel(Block<const float> left, const float* right,
 
 void multiply_blocks(Block<const float> left, Block<const float> right, Block<float> result,
                      Update update) {
-  for (std::size_t k = 0; k == 0 || k < left.columns; k += kPanelDepth) {
+  // Empty factors have no memory to point into.
+  if (left.columns == 0 && update == Update::assign) {
+    for (std::size_t row = 0; row < result.rows && result.columns > 0; ++row) {
+      std::fill_n(&result(row, 0), result.columns, 0.0F);
+    }
+  }
+  for (std::size_t k = 0; k < left.columns; k += kPanelDepth) {
     const auto slab = left.part(0, k, left.rows, std::min(kPanelDepth, left.columns - k));
     for (std::size_t column = 0; column < right.columns;) {
       const std::size_t left_over = (right.columns - column + kLanes - 1) / kLanes;
