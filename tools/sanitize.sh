@@ -14,5 +14,7 @@ shift
 export TSAN_OPTIONS=ignore_noninstrumented_modules=1:halt_on_error=1
 ctest --test-dir "$build_dir" --output-on-failure -j "$(build_jobs)"
 cd "$root"
+# Another project cannot link a sanitized library, and the sanitizers hold on to freed memory.
 GLASSFORGE_BUILD=$build_dir "$pytest" --quiet --numprocesses "$(build_jobs)" tests/cli \
-  --ignore tests/cli/test_install.py "$@"
+  --ignore tests/cli/test_install.py \
+  --deselect tests/cli/test_structure.py::test_memory_does_not_grow_with_frames "$@"
