@@ -82,6 +82,16 @@ TEST(MeasurementReader, AStructureCountsForTheSizeThatWasCast) {
   EXPECT_FALSE(measurements_in("formula,E,phase\nCuZr,80,B2\n")[0].glass);
 }
 
+TEST(MeasurementReader, LeavesOutTheModulusOfACrystallineSample) {
+  const Measurements rows = measurements_in(
+      "formula,diameter (mm),XRD,E (GPa),Tl_K,Dmax_mm\n"
+      "CuZr,2,amorphous,85,1200,\nCu3Zr2,3,crystalline,130,1210,\nCu2Zr,5,crystalline,135,1220,"
+      "2\n");
+  EXPECT_EQ(rows[0][Property::E], 85);
+  EXPECT_FALSE(rows[1].has(Property::E) || rows[2].has(Property::E));
+  EXPECT_EQ(rows[1][Property::Tl], 1210);
+}
+
 TEST(MeasurementReader, LeavesOutTemperaturesThatAreMildlyOutOfOrder) {
   std::vector<std::string> notes;
   const Sheet sheet = Sheet::parse("formula,Tg_K,Tx_K,Tl_K\nCuZr,670,750,700\n", "lab.csv");

@@ -131,7 +131,31 @@ def test_a_quasi_static_pull_counts_only_its_minima(program):
         for e, s in zip(STRAIN, STRESS, strict=True)
     ]
     assert_two_slopes(measure(program, saved("units metal\n" + "".join(steps))))
-    assert "all 401 runs" in program.run("curve", "log").stderr
+    assert "no `fix deform`" in program.run("curve", "log").stderr
+
+
+def thermo_run(strains, stresses):
+    rows = [f"0 {100 * (1 + e)} {-1e4 * s}\n" for e, s in zip(strains, stresses, strict=True)]
+    return "".join(["Step Lx Pxx\n", *rows, "Loop time of 1\n"])
+
+
+def test_without_fix_deform_the_equilibration_is_told_from_the_pull(program):
+    noise = np.random.default_rng(1).normal(size=(2, 60))
+    rest = "units metal\n" + thermo_run([*(0.003 * noise[0]), 0], [*(0.3 * noise[1]), 0])
+    screen_copy = rest + thermo_run(STRAIN[:99], STRESS[:99]) + thermo_run(STRAIN[98:], STRESS[98:])
+    assert_two_slopes(measure(program, saved(screen_copy)))
+    steps = [thermo_run([e], [s]) for e, s in zip(STRAIN[1:], STRESS[1:], strict=True)]
+    assert_two_slopes(measure(program, saved("Changing box ...\n".join([rest, *steps]))))
+    assert "cannot be told" in program.refused("curve", saved(rest + "".join(steps)))
+
+
+def test_a_repeated_row_and_an_empty_last_table_change_nothing(program):
+    noisy = STRESS + np.random.default_rng(1).normal(0, 0.1, len(STRESS))
+    start, pull = "units metal\nfix 1 all deform 1 x erate 0.001\n", thermo_run(STRAIN, noisy)
+    plain = measure(program, saved(start + pull))
+    run_0 = thermo_run(STRAIN[:1], noisy[:1])
+    assert measure(program, saved(start + run_0 + pull)).equals(plain)
+    assert measure(program, saved(start + pull + "clear\n" + start + "Step Lx Pxx\n")).equals(plain)
 
 
 def test_the_sides_stresses_do_not_pass_for_their_strains(program):

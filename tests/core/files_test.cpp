@@ -61,6 +61,15 @@ TEST(Files, AFolderServesOneRunAtATime) {
   EXPECT_FALSE(FolderLock::is_held(scratch.path()));
 }
 
+TEST(Files, TakingAFolderSparesAFileThatIsBeingWritten) {
+  const test::Scratch scratch;
+  OutputFile file(scratch.path() / "a.csv");
+  file.write("result");
+  const FolderLock lock(scratch.path());
+  file.commit();
+  EXPECT_EQ(read_file(scratch.path() / "a.csv"), "result");
+}
+
 TEST(Files, ANameServesOneRunAtATime) {
   const test::Scratch scratch;
   const Path path = scratch.path() / "a.model";

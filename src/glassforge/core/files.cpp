@@ -201,10 +201,12 @@ FolderLock::FolderLock(const Path& folder) {
     close(descriptor_);
     refuse("{}: another run is using this folder; wait for it or choose another", folder.string());
   }
-  // Drafts left by a killed run.
+  // Drafts of a run that was killed on another node. This machine's go as the next file is written.
+  const std::string own_mark = own_draft_mark();
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     const std::string name = entry.path().filename();
-    if (name.starts_with('.') && name.find(kDraftMark) != std::string::npos) {
+    if (name.starts_with('.') && name.find(kDraftMark) != std::string::npos &&
+        name.find(own_mark) == std::string::npos) {
       unlink(entry.path().c_str());
     }
   }

@@ -67,6 +67,17 @@ GlassClass at_size(GlassClass glass, double cast_mm, double critical_mm) {
   return critical_mm >= kBulk_mm ? bulk : not_bulk;
 }
 
+// A crystalline sample is stiffer and denser than its glass. True if it had such a value.
+bool forget_properties_of_crystal(Measurement& row) {
+  using enum Property;
+  bool had_any = false;
+  for (const Property property : {E, yield, G, K, hardness, density}) {
+    had_any = had_any || row.has(property);
+    row[property] = kMissing;
+  }
+  return had_any;
+}
+
 }  // namespace
 
 std::vector<std::size_t> read_glass_classes(const Sheet& sheet, std::span<Measurement> rows,
@@ -79,6 +90,7 @@ std::vector<std::size_t> read_glass_classes(const Sheet& sheet, std::span<Measur
   const std::vector<double> cast_mm =
       size ? sheet.numbers(*size, "mm") : std::vector<double>(rows.size(), kMissing);
   std::size_t crystals = 0;
+  std::size_t measured_crystals = 0;
   for (std::size_t row = 0; row < rows.size(); ++row) {
     const std::string_view label = sheet.text(row, *column);
     if (means_missing(label)) continue;
@@ -91,6 +103,14 @@ std::vector<std::size_t> read_glass_classes(const Sheet& sheet, std::span<Measur
     }
     rows[row].glass = at_size(*glass, cast_mm[row], rows[row][Property::Dmax]);
     crystals += rows[row].glass == GlassClass::crystal ? 1 : 0;
+    if (*glass <= GlassClass::not_bulk && forget_properties_of_crystal(rows[row]))
+      ++measured_crystals;
+  }
+  if (measured_crystals > 0) {
+    notes.push_back(fmt::format(
+        "{}: the moduli, strength, hardness and density of {} crystalline samples are left out, "
+        "since they are not those of a glass.",
+        sheet.name(), measured_crystals));
   }
   if (size) return {*column, *size};
   if (!named && crystals > 0) {

@@ -1,7 +1,10 @@
 #include "glassforge/analysis/curve/lammps_log.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
+#include <span>
+#include <utility>
 
 #include "glassforge/core/text.hpp"
 
@@ -13,6 +16,26 @@ struct ThermoLine {
   std::size_t number;
 };
 
+bool follows_the_box(std::string_view column) {
+  const std::string name = lowercase(column);
+  return name.find("strain") != std::string::npos || name == "lx" || name == "ly" || name == "lz";
+}
+
+// A driven length changes by about as much in every row, while one under a barostat wanders. The
+// first and last rows may be nearer to their neighbours than the rest are.
+bool changes_steadily(std::span<const ThermoLine> rows, std::size_t column) {
+  constexpr std::size_t kFewestRows = 8;
+  if (rows.size() < kFewestRows) return false;
+  const auto at = [&](std::size_t row) {
+    return parse_number(split_words(rows[row].text)[column]).value_or(kMissing);
+  };
+  const double usual = (at(rows.size() - 2) - at(1)) / static_cast<double>(rows.size() - 3);
+  for (std::size_t row = 2; row + 1 < rows.size(); ++row) {
+    if (!(std::abs(at(row) - at(row - 1) - usual) < 0.5 * std::abs(usual))) return false;
+  }
+  return true;
+}
+
 /// Consecutive runs with the same columns, sample and deformation. The first line is the header.
 struct ThermoRuns {
   std::vector<std::string_view> columns;
@@ -20,16 +43,35 @@ struct ThermoRuns {
   std::optional<std::string> deformed_axes;
   PressureColumns pressures;
   std::vector<ThermoLine> lines;
-  std::size_t count = 0;
+  /// Where in `lines` each run starts, and each that follows a `change_box`.
+  std::vector<std::size_t> starts;
+  std::vector<std::size_t> box_steps;
 
   bool only_shears() const { return deformed_axes == ""; }
 
-  bool follows_the_box() const {
-    return std::any_of(columns.begin(), columns.end(), [](std::string_view column) {
-      const std::string name = lowercase(column);
-      return name.find("strain") != std::string::npos || name == "lx" || name == "ly" ||
-             name == "lz";
-    });
+  /// For want of `fix deform`, tells the runs that pull from those that equilibrate by their rows.
+  /// False if none can be told to pull.
+  bool keep_pulling_runs() {
+    if (starts.size() == 1) return true;
+    if (box_steps.size() > 1) {
+      // The last row before the first step is the unloaded sample.
+      if (box_steps.front() > 2)
+        lines.erase(lines.begin() + 1, lines.begin() + box_steps.front() - 1);
+      return true;
+    }
+    std::vector<ThermoLine> kept = {lines.front()};
+    for (std::size_t run = 0; run < starts.size(); ++run) {
+      const std::size_t end = run + 1 < starts.size() ? starts[run + 1] : lines.size();
+      const auto rows = std::span(lines).subspan(starts[run], end - starts[run]);
+      for (std::size_t column = 0; column < columns.size(); ++column) {
+        if (!follows_the_box(columns[column]) || !changes_steadily(rows, column)) continue;
+        kept.insert(kept.end(), rows.begin(), rows.end());
+        break;
+      }
+    }
+    if (kept.size() == 1) return false;
+    lines = std::move(kept);
+    return true;
   }
 };
 
@@ -45,8 +87,9 @@ class LogScanner {
   }
 
   /// The runs under `fix deform`. If the log shows none, as when it steps the box by `change_box`
-  /// or echoes no commands, the last table that follows the box.
+  /// or echoes no commands, those that pull in the last table that follows the box.
   std::vector<ThermoRuns> pulls() && {
+    std::erase_if(runs_, [](const ThermoRuns& runs) { return runs.lines.size() < 2; });
     if (runs_.empty())
       refuse("{}: has no thermo table; use thermo_style custom with step, the strain and pxx",
              name_);
@@ -55,9 +98,18 @@ class LogScanner {
       std::erase_if(runs_, std::not_fn(deforms));
       return std::move(runs_);
     }
-    const auto last =
-        std::find_if(runs_.rbegin(), runs_.rend(), std::mem_fn(&ThermoRuns::follows_the_box));
-    return {last == runs_.rend() ? runs_.back() : *last};
+    const auto last = std::find_if(runs_.rbegin(), runs_.rend(), [](const ThermoRuns& runs) {
+      return std::any_of(runs.columns.begin(), runs.columns.end(), follows_the_box);
+    });
+    ThermoRuns& pull = last == runs_.rend() ? runs_.back() : *last;
+    if (!pull.keep_pulling_runs()) {
+      refuse(
+          "{}:{}: shows no `fix deform`, and none of the {} runs from here on strains the box "
+          "steadily, so the pull cannot be told from the equilibration; give the log file itself, "
+          "or only the pull's rows under one header",
+          name_, pull.lines.front().number, pull.starts.size());
+    }
+    return {std::move(pull)};
   }
 
  private:
@@ -75,6 +127,7 @@ class LogScanner {
       keep_relaxed_row();
     } else if (!in_table_) {
       script_.take(words_);
+      box_stepped_ = box_stepped_ || words_[0] == "change_box" || line.starts_with("Changing box");
     } else if (numeric && !ended) {
       refuse(
           "{}:{}: the log stops in the middle of this row; remove it, or wait for the run to write "
@@ -100,15 +153,16 @@ class LogScanner {
         runs_.back().sample != script_.sample() || runs_.back().deformed_axes != axes) {
       runs_.push_back({words_, script_.sample(), axes, script_.pressures(), {{line, line_}}});
     }
-    ++runs_.back().count;
-    lines_before_run_ = runs_.back().lines.size();
+    ThermoRuns& runs = runs_.back();
+    runs.starts.push_back(runs.lines.size());
+    if (std::exchange(box_stepped_, false)) runs.box_steps.push_back(runs.lines.size());
   }
 
   // In a quasi-static pull, the rows on the way to each minimum are no points of the curve.
   void keep_relaxed_row() {
     std::vector<ThermoLine>& lines = runs_.back().lines;
-    if (lines.size() > lines_before_run_)
-      lines.erase(lines.begin() + lines_before_run_, lines.end() - 1);
+    const std::size_t start = runs_.back().starts.back();
+    if (lines.size() > start) lines.erase(lines.begin() + start, lines.end() - 1);
   }
 
   const std::string& name_;
@@ -116,9 +170,9 @@ class LogScanner {
   std::vector<std::string_view> words_;
   bool header_is_next_ = false;
   bool in_table_ = false;
+  bool box_stepped_ = false;
   LammpsScript script_;
   std::vector<ThermoRuns> runs_;
-  std::size_t lines_before_run_ = 0;
 };
 
 // For each sample, the place of its longest pull, or of equals the last. Shear counts only in a log
@@ -138,7 +192,10 @@ Sheet thermo_sheet(const ThermoRuns& runs, std::string name) {
   Grid grid;
   grid.separator = Grid::kBlanks;
   std::vector<std::string_view> words;
+  std::string_view previous;
   for (const ThermoLine& line : runs.lines) {
+    // A run starts with the row on which the last one ended.
+    if (line.text == std::exchange(previous, line.text)) continue;
     split_words(line.text, words);
     for (const std::string_view word : words) grid.add_cell(word);
     grid.end_row(line.number);
@@ -173,18 +230,14 @@ std::vector<LammpsPull> read_lammps_pulls(std::string_view text, const std::stri
     measured.push_back({thermo_sheet(pull, own_name), pull.pressures});
     std::string& note = measured.back().note;
     const std::string lines =
-        fmt::format("lines {} to {}", pull.lines.front().number, pull.lines.back().number);
+        fmt::format("lines {} to {}", pull.lines[1].number, pull.lines.back().number);
     if (pulls.size() > 1)
       note = fmt::format("{}: pull {} of {}, in {}", own_name, at + 1, pulls.size(), lines);
     if (!number && chosen.size() < pulls.size())
       note += fmt::format(
           "; only each sample's longest is measured, unless you name one, as in {}#1", name);
-    if (!pull.deformed_axes && pull.count > 1) {
-      note = fmt::format(
-          "{}: shows no `fix deform`, so all {} runs in {} were taken as the pull; remove any that "
-          "only equilibrate",
-          name, pull.count, lines);
-    }
+    if (!pull.deformed_axes && pull.starts.size() > 1)
+      note = fmt::format("{}: shows no `fix deform`; the pull was found in {}", name, lines);
   }
   return measured;
 }
