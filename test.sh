@@ -15,7 +15,7 @@ esac
 build_packages+=(libgmock-dev libgtest-dev librapidcheck-dev python3-dev)
 
 # Programs that the tests use, and their packages. Tests that need an absent one skip and say so.
-declare -A programs=([lmp]="lammps lammps-data" [chromium]=chromium [ccache]=ccache [git]=git
+declare -A programs=([lmp]="lammps lammps-data" [chromium]=chromium [ccache]=ccache [git]=git [make]=make
   [slurmctld]=slurmctld [slurmd]=slurmd [sbatch]=slurm-client [munged]=munge)
 $lint && programs+=([clang-format]=clang-format [clang-tidy]="clang-tidy libomp-dev")
 wanted=()

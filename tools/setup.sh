@@ -3,9 +3,9 @@
 build_dir=${GLASSFORGE_BUILD:-$root/build}
 
 build_packages=(
-  g++ cmake ninja-build pkg-config ca-certificates libcli11-dev libcurl4-openssl-dev libeigen3-dev
-  libfmt-dev libhwy-dev libpugixml-dev libssl-dev libtomlplusplus-dev libzip-dev nlohmann-json3-dev
-  python3-plotly voro++-dev zlib1g-dev
+  g++ cmake make ninja-build pkg-config ca-certificates libcli11-dev libcurl4-openssl-dev
+  libeigen3-dev libfmt-dev libhwy-dev libpugixml-dev libssl-dev libtomlplusplus-dev libzip-dev
+  nlohmann-json3-dev python3-plotly voro++-dev zlib1g-dev
 )
 
 say() { echo "glassforge: $*" >&2; }

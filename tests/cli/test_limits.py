@@ -31,6 +31,7 @@ FILES = {
     "cells": (["curve"], lambda: "a," * 10**4 + "\n1,2" * 10**5, "10001 columns"),
     "toml brackets": (["study", "run", "--output", "out"], lambda: "a=" + "[" * DEEP, "256"),
     "toml key": (["study", "run", "--output", "out"], lambda: "a." * DEEP + "a=1", "1000 parts"),
+    "regression model": (["plasticity", "--model"], lambda: " " * 17_000_000, "limit of 16 MB"),
     "json": (
         ["plasticity", "--cu", "50", "--temperature", "100", "--model"],
         lambda: '{"a":' + "[" * DEEP + "]" * DEEP + ',"b":1,"c":2}',

@@ -61,6 +61,18 @@ TEST(Checkpoint, NamesALaterFormat) {
   EXPECT_REFUSED(read_checkpoint(scratch.write("c", "glassforge checkpoint 99\nrest")), "99");
 }
 
+TEST(Checkpoint, RefusesAStateThatDoesNotFitItsAtoms) {
+  const test::Scratch scratch;
+  Checkpoint unknown_type = known_checkpoint();
+  unknown_type.state.frame.types[0] = 2;
+  Checkpoint too_few_velocities = known_checkpoint();
+  too_few_velocities.state.frame.velocities.pop_back();
+  for (const Checkpoint& checkpoint : {unknown_type, too_few_velocities}) {
+    write_checkpoint(checkpoint, scratch.path() / "c");
+    EXPECT_REFUSED(read_checkpoint(scratch.path() / "c"), "does not fit");
+  }
+}
+
 RC_GTEST_PROP(Checkpoint, AnyCutOrChangedByteIsRefused, (bool cut)) {
   std::string bytes = read_file(test::source_path("tests/data/checkpoint-1"));
   const auto place = *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, bytes.size()));
