@@ -103,8 +103,8 @@ TEST(MeasurementReader, LeavesOutTemperaturesThatAreMildlyOutOfOrder) {
 TEST(Measurements, MergeByComposition) {
   const Measurements merged = merge(measurements_in(
       "formula,E,Tg_K,glass,source\n"
-      "Cu50Zr50,80,,crystal,b\nFe3B,170,,not_bulk,a\nZrCu,84,660,ribbon,a\nZr0.5Cu0.5,300,680,,b\n"
-      "Fe75B25,,,crystal,a\nB25Fe75,,,not_bulk,a\n"));
+      "Cu50Zr50,80,,,b\nFe3B,170,,,a\nZrCu,84,660,ribbon,a\nZr0.5Cu0.5,300,680,,b\n"
+      "CuZr,,,crystal,b\nFe3B,,,not_bulk,a\nFe75B25,,,crystal,a\nB25Fe75,,,not_bulk,a\n"));
   EXPECT_EQ(to_csv(to_table(merged)),
             "formula,youngs_modulus_GPa,yield_strength_GPa,shear_modulus_GPa,bulk_modulus_GPa,"
             "hardness_HV,density_g_cm3,Tg_K,Tx_K,Tl_K,Dmax_mm,glass,sources\n"

@@ -156,7 +156,8 @@ def test_nearest_measurements_and_the_lab_loop(program, shared):
 
     measured = [f"Hf{60 - x}Co{32 + x}Ga8" for x in (0, 3, 6, 9, 12)]
     rows = program.table("predict", *measured)[["formula", E]]
-    rows.assign(**{E: 1.25 * rows[E]}, glass="crystal").to_csv("mine.csv", index=False)
+    stiff, failed = rows.assign(**{E: 1.25 * rows[E]}), rows[["formula"]].assign(glass="crystal")
+    pd.concat([stiff, failed]).to_csv("mine.csv", index=False)
     program.table("train", "mine.csv", "--with-public", "--output", "my.model")
     asked = ("predict", "Hf55Co37Ga8", "Mg65Cu25Y10")
     before, after = program.table(*asked), program.table(*asked, "--model", "my.model")
