@@ -36,13 +36,12 @@ void Model::predict(std::span<const Composition> alloys, const Request& request,
 
 std::vector<Prediction> Model::predict(std::span<const Composition> alloys, const Request& request,
                                        const Context& context) const {
-  constexpr std::size_t kShare = kBatchSize;
   std::vector<Prediction> results(alloys.size());
-  const std::size_t shares = (alloys.size() + kShare - 1) / kShare;
+  const std::size_t shares = (alloys.size() + kBatchSize - 1) / kBatchSize;
   std::atomic<std::size_t> done = 0;
   parallel_for(shares, shares > 1 ? context.threads : 1, [&](std::size_t share) {
-    const std::size_t first = share * kShare;
-    const std::size_t count = std::min(kShare, alloys.size() - first);
+    const std::size_t first = share * kBatchSize;
+    const std::size_t count = std::min(kBatchSize, alloys.size() - first);
     predict(alloys.subspan(first, count), request, std::span(results).subspan(first, count));
     if (shares > 8) context.monitor->progress("predicting", static_cast<double>(++done) / shares);
   });

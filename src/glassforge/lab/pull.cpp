@@ -127,13 +127,14 @@ Flow Pull::flow() const {
 
 analysis::CurveResult Pull::properties() const {
   analysis::CurveResult found = analysis::analyse_curve(measured_curve(curve()));
-  if (flow() == Flow::unknown) {
+  const Flow phase = flow();
+  if (phase == Flow::unknown) {
     found.notes.push_back(
         fmt::format("these figures hold only for a solid, and to tell one from a liquid at {} K "
                     "takes a --relax-time of at least {} ps",
                     settings_.temperature_K, kShortestFlowTest_ps));
   }
-  if (flow() != Flow::liquid) return found;
+  if (phase != Flow::liquid) return found;
   return {.flow_stress_GPa = found.flow_stress_GPa,
           .compression = found.compression,
           .notes = {fmt::format("the sample is a liquid at {} K (it flowed before it was loaded), "

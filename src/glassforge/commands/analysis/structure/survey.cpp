@@ -186,8 +186,9 @@ void StructureSurvey::add(SurveyedFrame surveyed, const Context& context) {
     figure_means[figure.name].add(figure.number);
     row.push_back(figure);
   }
+  const atoms::Vec3 strained = box_strain();
   for (std::size_t axis = 0; axis < 3; ++axis)
-    row.emplace_back(box_strain_name(axis), box_strain()[axis]);
+    row.emplace_back(box_strain_name(axis), strained[axis]);
   for (const Cell& figure : strain_figures(last)) row.push_back(figure);
   if (settings.gives("frames")) frame_rows.add_row(row);
 }
